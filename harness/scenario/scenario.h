@@ -1,0 +1,167 @@
+/* A scenario as read from its YAML file and checked: every name in it resolves.
+ * Optional strings are NULL when absent; arrays always exist. Paths are absolute. */
+#pragma once
+
+#include "model/result.h"
+
+/* A member of an ordered mapping of strings: a setting, a header, a variable. */
+struct pair {
+    char *name;
+    char *value;
+};
+
+/* `postgres:` or `redis:`. PostgreSQL always runs, since checks are SQL, and is the first. */
+struct server_spec {
+    char *name;
+    GPtrArray *settings;     /* struct pair */
+    GPtrArray *schema_files; /* char; a folder stands for its *.sql files, in order of name. */
+    char *migrate;
+    char *setup;
+};
+
+struct sink_spec {
+    char *name;
+    char *dedupe; /* The header whose repeats are attempts, not effects. */
+    int64_t delay_us;
+    /* struct sink_answer, never empty: the nth call gets the nth, and the last one repeats. */
+    GPtrArray *answers;
+};
+
+struct sink_answer {
+    int status;
+    char *body;
+    const char *content_type;
+    /* If set, this answer is for calls whose body contains it, and takes no turn in the list. */
+    char *when;
+};
+
+struct service_spec {
+    char *name;
+    char *run;
+    char *cwd; /* Never NULL. */
+    bool http;
+    unsigned replicas;
+    bool restart;
+    GPtrArray *env;   /* struct pair */
+    char *ready_http; /* A path that answers 2xx. */
+    char *ready_log;  /* Text in its output. */
+    char *ready_sql;  /* A query that returns a row whose first value is not false or null. */
+    int64_t grace_us; /* Between SIGTERM and SIGKILL. */
+    int line;
+};
+
+enum retry {
+    RETRY_DEFAULT, /* Retries, but gives up in the `abandon` variant. */
+    RETRY_NEVER,
+    RETRY_ALWAYS,
+};
+
+struct request_spec {
+    char *name; /* By default the method and path: "POST /orders". */
+    char *to;
+    char *method;
+    char *path;
+    GPtrArray *headers; /* struct pair; has a Content-Type if `json` was given. */
+    char *body;         /* From `json`, compact and in the order written, or `body`, verbatim. */
+    GArray *expect;     /* int; empty means any 2xx. */
+    GArray *retry_on;   /* int, with ranges such as 5xx spelt out, less what `expect` names. */
+    enum retry retry;
+    int64_t timeout_us;
+    GPtrArray *receipt; /* char: members of the answer, nested ones with dots. */
+};
+
+struct publish_spec {
+    char *to;
+    char *topic;
+    json_t *json; /* An object. */
+};
+
+/* `messages` is read into one `request` (with RETRY_ALWAYS) or `publish` per line. */
+enum entry_kind {
+    ENTRY_REQUEST,
+    ENTRY_PUBLISH,
+    ENTRY_TOGETHER,
+    ENTRY_SQL,
+    ENTRY_RUN,
+    ENTRY_ADVANCE,
+    ENTRY_DOWN,
+    ENTRY_UP,
+    ENTRY_CHECK,
+    ENTRY_KIND_COUNT,
+};
+
+struct entry {
+    enum entry_kind kind;
+    int line;
+    struct request_spec request;
+    struct publish_spec publish;
+    GPtrArray *together; /* struct entry: request, publish, sql or run. */
+    char *text;          /* The SQL, the command, or the name that goes down or up. */
+    int64_t advance_us;
+    GPtrArray *checks; /* struct check_spec, written in place as under `checks:`. */
+};
+
+enum check_kind {
+    CHECK_IS,
+    CHECK_NONE,
+    CHECK_DELIVERY,
+    CHECK_SAME_AS_CLEAN,
+    CHECK_RUN,
+    CHECK_KIND_COUNT,
+};
+
+enum promise { PROMISE_EFFECTIVELY_ONCE, PROMISE_AT_LEAST_ONCE, PROMISE_AT_MOST_ONCE };
+
+struct delivery_spec {
+    char *expected;
+    char *attempts; /* If NULL, each effect is one attempt. */
+    char *effects;
+    enum promise promise;
+    bool ordered;
+};
+
+struct check_spec {
+    char *name; /* Unique in the scenario, midway checks included. */
+    enum check_kind kind;
+    int line;
+    char *text; /* The SQL or the command. */
+    char *is;   /* CHECK_IS: the value as written; NULL for YAML's null. */
+    struct delivery_spec delivery;
+};
+
+typedef struct scenario {
+    char *file;   /* As the user named it, for messages and replay commands. */
+    char *folder; /* Absolute. */
+    char *name;
+    GPtrArray *servers;  /* struct server_spec */
+    GPtrArray *sinks;    /* struct sink_spec */
+    GPtrArray *services; /* struct service_spec */
+    GPtrArray *workload; /* struct entry */
+    GPtrArray *checks;   /* struct check_spec */
+    char *pending;
+    int pending_line;
+    char *parked;
+    int parked_line;
+    fault_set faults;
+    unsigned depth;
+    bool expects_violation;
+    enum violation_kind expected_violation;
+    int64_t recover_within_us, settle_within_us, max_delay_us, outage_us;
+} Scenario;
+
+/* Errors read `FILE:LINE: what is wrong; what was expected`. */
+struct scenario *scenario_load(const char *file, GError **error);
+void scenario_free(struct scenario *scenario);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scenario, scenario_free)
+
+/* NULL if there is none. */
+const struct service_spec *scenario_service(const struct scenario *scenario, const char *name);
+
+/* Reads "250ms", "30s", "5m", "1h30m", "2d". */
+bool duration_parse(const char *text, int64_t *duration_us, GError **error);
+
+/* Replaces each `${NAME.url}`, `.host` and `.port`, and leaves all other text,
+ * such as `${HOME}`, to the shell. The loader has checked the names in commands, variables, paths,
+ * headers and bodies. `resolve` returns a new string. */
+typedef char *(*address_resolver)(const char *name, const char *part, void *context);
+char *scenario_expand(const char *text, address_resolver resolve, void *context);
