@@ -54,3 +54,6 @@ char *schedule_text(const struct schedule *schedule);
 
 /* Reads `kill,cut`. */
 bool fault_set_parse(const char *text, fault_set *set, GError **error);
+
+/* The reverse: `kill,cut`. */
+char *fault_set_text(fault_set set);

@@ -37,3 +37,7 @@ struct window {
 
 /* `relay:after-publish:plans:1`, percent-escaped so that a shell needs no quotes for it. */
 char *window_text(const struct window *window);
+
+/* The reverse. On success the caller owns the strings, and frees them with window_clear(). */
+bool window_parse(const char *text, struct window *window, GError **error);
+void window_clear(struct window *window);

@@ -1,0 +1,56 @@
+/* Durations and foreign bytes as text that is safe to show. */
+#include "model/common.h"
+
+#include <inttypes.h>
+
+static const struct {
+    const char *name;
+    int64_t us;
+} units[] = {
+    {"d", G_TIME_SPAN_DAY}, {"h", HOUR_US},         {"m", MINUTE_US},
+    {"s", SECOND_US},       {"ms", MILLISECOND_US}, {"us", 1},
+};
+
+char *duration_text(int64_t duration_us)
+{
+    if (duration_us <= 0)
+        return g_strdup("0s");
+    size_t i = 0;
+    while (duration_us < units[i].us)
+        i++;
+    int64_t whole = duration_us / units[i].us;
+    int64_t rest = units[i].us < SECOND_US ? 0 : duration_us % units[i].us / units[i + 1].us;
+    if (rest == 0)
+        return g_strdup_printf("%" PRId64 "%s", whole, units[i].name);
+    return g_strdup_printf("%" PRId64 "%s %" PRId64 "%s", whole, units[i].name, rest,
+                           units[i + 1].name);
+}
+
+/* Line breaks, controls, and the marks that reverse the text after them. */
+static bool disturbs_a_line(gunichar c)
+{
+    return g_unichar_iscntrl(c) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+char *text_excerpt(const char *bytes, size_t size, size_t max_chars)
+{
+    /* No character takes more than four bytes, so a huge payload need not be read to its end. */
+    if (max_chars < size / 4)
+        size = (max_chars + 1) * 4;
+    g_autofree char *valid = g_utf8_make_valid(size ? bytes : "", (gssize)size);
+    GString *line = g_string_sized_new(size);
+    const char *next = valid;
+    for (size_t chars = 0; *next && chars < max_chars; chars++, next = g_utf8_next_char(next)) {
+        gunichar c = g_utf8_get_char(next);
+        g_string_append_unichar(line, disturbs_a_line(c) ? ' ' : c);
+    }
+    if (*next)
+        g_string_append(line, "…");
+    return g_string_free(line, false);
+}
+
+json_t *json_text(const char *bytes, size_t size)
+{
+    g_autofree char *valid = g_utf8_make_valid(size ? bytes : "", (gssize)size);
+    return json_string_nocheck(valid);
+}
