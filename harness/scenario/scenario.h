@@ -74,6 +74,8 @@ struct publish_spec {
     char *to;
     char *topic;
     json_t *json; /* An object. */
+    /* A member that Jansson would print otherwise than it was written, such as 10.50 or a 30-digit
+     * number, is held as a string of its text, so that its field in a stream is exact. */
 };
 
 /* `messages` is read into one `request` (with RETRY_ALWAYS) or `publish` per line. */
@@ -147,6 +149,7 @@ typedef struct scenario {
     bool expects_violation;
     enum violation_kind expected_violation;
     int64_t recover_within_us, settle_within_us, max_delay_us, outage_us;
+    GArray *owned; /* All that the members point to, for scenario_free(). */
 } Scenario;
 
 /* Errors read `FILE:LINE: what is wrong; what was expected`. */
