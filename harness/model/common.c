@@ -26,10 +26,11 @@ char *duration_text(int64_t duration_us)
                            units[i + 1].name);
 }
 
-/* Line breaks, controls, and the marks that reverse the text after them. */
+/* Line breaks, controls, marks that reverse the text after them, and two codes that XML forbids. */
 static bool disturbs_a_line(gunichar c)
 {
-    return g_unichar_iscntrl(c) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    return g_unichar_iscntrl(c) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069) ||
+           c == 0xfffe || c == 0xffff;
 }
 
 char *text_excerpt(const char *bytes, size_t size, size_t max_chars)

@@ -1,0 +1,18 @@
+/* A story is the part of a trial's history that explains what went wrong: it starts with the
+ * workload, leaves out reads and points that no fault touched, and when it is long keeps only what
+ * surrounds the faults and the steps that carried the offending id. */
+#pragma once
+
+#include "model/result.h"
+
+/* One line of a story: an event, time passing, or a count of lines left out. */
+struct beat {
+    const struct event *event; /* NULL for lines left out. */
+    int64_t jump_us;           /* Of all the jumps that nothing told lies between. */
+    unsigned left_out;
+    bool focal;
+};
+
+/* Both give a GArray of struct beat, which borrows from the trial. */
+GArray *story_of(const struct trial_result *trial);
+GArray *story_in_full(const struct trial_result *trial);
