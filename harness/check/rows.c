@@ -1,0 +1,78 @@
+/* Rows as keys, as words and as witnesses. */
+#include "check/rows.h"
+
+#include <string.h>
+
+enum { MAX_WITNESSES = 5, MAX_VALUE_CHARS = 80 };
+
+const char *row_value(const json_t *row, size_t column)
+{
+    return json_string_value(json_array_get(row, column));
+}
+
+char *row_key(const json_t *row)
+{
+    GString *key = g_string_new(NULL);
+    for (size_t column = 0; column < json_array_size(row); column++) {
+        const char *value = row_value(row, column);
+        if (value)
+            g_string_append_printf(key, "%zu:%s", strlen(value), value);
+        else
+            g_string_append_c(key, '-');
+    }
+    return g_string_free(key, false);
+}
+
+char *value_text(const char *value)
+{
+    if (!value)
+        return g_strdup("NULL");
+    return *value ? text_excerpt(value, strlen(value), MAX_VALUE_CHARS) : g_strdup("''");
+}
+
+char *row_text(const json_t *row)
+{
+    if (json_array_size(row) == 1)
+        return value_text(row_value(row, 0));
+    GString *text = g_string_new("(");
+    for (size_t column = 0; column < json_array_size(row); column++) {
+        g_autofree char *value = value_text(row_value(row, column));
+        g_string_append_printf(text, "%s%s", column ? ", " : "", value);
+    }
+    return g_string_free(g_string_append_c(text, ')'), false);
+}
+
+const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+struct finding *finding_add(struct trial_result *result, const char *check,
+                            enum violation_kind kind, const char *subject, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    struct finding *finding = finding_new(check, kind, subject, message);
+    g_ptr_array_add(result->findings, finding);
+    return finding;
+}
+
+void finding_witness(struct finding *finding, const char *format, ...)
+{
+    if (finding->witnesses->len >= MAX_WITNESSES)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(finding->witnesses, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void finding_witness_rows(struct finding *finding, const char *prefix, const json_t *rows)
+{
+    for (size_t i = 0; i < MIN(json_array_size(rows), MAX_WITNESSES); i++) {
+        g_autofree char *text = row_text(json_array_get(rows, i));
+        finding_witness(finding, "%s%s", prefix, text);
+    }
+}
