@@ -1,0 +1,185 @@
+/* `crashwindow run`: searches each scenario, tells what it found, and writes the reports. */
+#include "cli/command.h"
+#include "cli/suite.h"
+#include "reports/reports.h"
+#include "runner/crew.h"
+#include "runner/search.h"
+
+enum { MAX_DEPTH = 16, MAX_JOBS = 256 };
+
+static struct {
+    char *faults, *depth, *budget, *jobs, *out;
+    gboolean cold, no_prune, no_expect;
+} given;
+
+static const GOptionEntry options[] = {
+    {"faults", 0, 0, G_OPTION_ARG_STRING, &given.faults, FAULTS_HELP, "LIST"},
+    {"depth", 0, 0, G_OPTION_ARG_STRING, &given.depth,
+     "Most faults in one trial (default: the scenario's, or 1)", "N"},
+    {"budget", 0, 0, G_OPTION_ARG_STRING, &given.budget,
+     "Start no new schedule after this long, such as 5m", "TIME"},
+    {"jobs", 'j', 0, G_OPTION_ARG_STRING, &given.jobs, "Trials at a time (default: one per core)",
+     "N"},
+    {"cold", 0, 0, G_OPTION_ARG_NONE, &given.cold, "Take no warm shortcuts between trials", NULL},
+    {"out", 'o', 0, G_OPTION_ARG_FILENAME, &given.out,
+     "Where the reports go (default: crashwindow-out)", "DIR"},
+    {"no-prune", 0, 0, G_OPTION_ARG_NONE, &given.no_prune,
+     "Beyond depth 1, try equivalent schedules too", NULL},
+    {"no-expect", 0, 0, G_OPTION_ARG_NONE, &given.no_expect,
+     "Ignore expect_violation: pass only if nothing breaks", NULL},
+    G_OPTION_ENTRY_NULL,
+};
+
+struct settings {
+    fault_set faults;  /* If `--faults` was given. */
+    unsigned depth;    /* 0: each scenario's own. */
+    int64_t budget_us; /* 0: none. */
+    unsigned jobs;
+    const char *out;
+};
+
+static bool count_option(const char *name, const char *text, unsigned most, unsigned *count,
+                         GError **error)
+{
+    guint64 number = *count;
+    if (text && !g_ascii_string_to_unsigned(text, 10, 1, most, &number, NULL))
+        return FAIL(error, "%s: expected a number from 1 to %u, not \"%s\"", name, most, text);
+    *count = (unsigned)number;
+    return true;
+}
+
+static bool budget_option(const char *text, int64_t *budget_us, GError **error)
+{
+    if (!text)
+        return true;
+    if (!duration_parse(text, budget_us, error)) {
+        g_prefix_error(error, "--budget: ");
+        return false;
+    }
+    return *budget_us > 0 || FAIL(error, "--budget: expected a time above zero, such as 5m");
+}
+
+static bool read_settings(struct settings *settings, GError **error)
+{
+    *settings = (struct settings){.jobs = crew_cores(), .out = given.out};
+    if (!settings->out)
+        settings->out = "crashwindow-out";
+    return faults_option(given.faults, &settings->faults, error) &&
+           count_option("--depth", given.depth, MAX_DEPTH, &settings->depth, error) &&
+           count_option("--jobs", given.jobs, MAX_JOBS, &settings->jobs, error) &&
+           budget_option(given.budget, &settings->budget_us, error);
+}
+
+/* Each scenario is inconclusive until it has run, so a run that stops early cannot say pass. */
+static struct run_result *run_not_begun(const GPtrArray *suite)
+{
+    struct run_result *run = run_result_new();
+    EACH (const struct scenario, scenario, suite) {
+        struct scenario_result *result = scenario_result_new(scenario->name, scenario->file);
+        result->verdict = VERDICT_INCONCLUSIVE;
+        lines_add(result->reasons, "the run ended before this scenario did");
+        g_ptr_array_add(run->scenarios, result);
+    }
+    return run;
+}
+
+static void show_progress(const struct scenario_result *so_far, unsigned remaining,
+                          unsigned failures, void *terminal)
+{
+    unsigned done = so_far->trials->len;
+    terminal_progress(terminal, so_far->name, done, done + remaining, failures);
+}
+
+/* An equal share of what is left, so that time one scenario does not need goes to the later ones.
+ */
+static int64_t share_deadline(const struct settings *settings, int64_t start_us, unsigned sharers)
+{
+    if (settings->budget_us == 0)
+        return G_MAXINT64;
+    int64_t now_us = g_get_monotonic_time();
+    return now_us + (settings->budget_us - (now_us - start_us)) / sharers;
+}
+
+static bool search_suite(struct pool *pool, const GPtrArray *suite, const struct settings *settings,
+                         struct run_result *run, struct terminal *terminal, GError **error)
+{
+    int64_t start_us = g_get_monotonic_time();
+    EACH (const struct scenario, scenario, suite) {
+        struct search_options search = {
+            .limits = {.faults = given.faults ? settings->faults : scenario->faults,
+                       .depth = settings->depth ? settings->depth : scenario->depth,
+                       .prune = !given.no_prune},
+            .cold = given.cold,
+            .heed_expectation = !given.no_expect,
+            .deadline_us = share_deadline(settings, start_us, suite->len - scenario_index),
+            .on_progress = show_progress,
+            .context = terminal,
+        };
+        struct scenario_result *result = run->scenarios->pdata[scenario_index];
+        g_ptr_array_set_size(result->reasons, 0);
+        bool searched = search_scenario(pool, scenario, &search, result, error);
+        terminal_clear(terminal);
+        if (searched || result->trials->len > 0)
+            terminal_scenario(terminal, result);
+        if (!searched)
+            return false;
+    }
+    return true;
+}
+
+/* A worker that ends badly casts doubt on all that it ran. */
+static void doubt_passes(struct run_result *run, const GError *failure)
+{
+    EACH (struct scenario_result, result, run->scenarios) {
+        result->verdict = MAX(result->verdict, VERDICT_INCONCLUSIVE);
+        lines_add(result->reasons, "%s", failure->message);
+    }
+}
+
+static GError *run_suite(const GPtrArray *suite, const struct settings *settings,
+                         struct run_result *run, struct terminal *terminal)
+{
+    GError *failure = NULL;
+    struct pool *pool = pool_new(suite, settings->jobs, &failure);
+    if (pool && !search_suite(pool, suite, settings, run, terminal, &failure))
+        pool_close(pool, NULL);
+    else if (!pool || !pool_close(pool, &failure))
+        doubt_passes(run, failure);
+    return failure;
+}
+
+static enum verdict run(char **operands, GError **error)
+{
+    struct settings settings;
+    if (!read_settings(&settings, error))
+        return VERDICT_INCONCLUSIVE;
+    g_autoptr(GPtrArray) suite = suite_load(operands, error);
+    if (!suite)
+        return VERDICT_INCONCLUSIVE;
+    /* This finds an unwritable folder early, and leaves no older run's pass if this one is killed.
+     */
+    g_autoptr(RunResult) result = run_not_begun(suite);
+    if (!reports_write(result, settings.out, error))
+        return VERDICT_INCONCLUSIVE;
+
+    struct terminal terminal = terminal_new(stdout);
+    GError *failure = run_suite(suite, &settings, result, &terminal);
+    if (reports_write(result, settings.out, failure ? NULL : error) && !failure)
+        terminal_run_summary(&terminal, result);
+    if (failure)
+        g_propagate_error(error, failure);
+    return run_result_verdict(result);
+}
+
+const struct command run_command = {
+    .name = "run",
+    .operands = "FILE|DIR...",
+    .min_operands = 1,
+    .max_operands = G_MAXUINT,
+    .summary = "Try a fault at every window, and check what is left",
+    .details = "A folder stands for all *.yaml and *.yml files below it.\n"
+               "Faults: kill, term, cut, error, stall, freeze, duplicate, reorder, outage.\n\n"
+               "Example: crashwindow run --depth 2 --budget 5m scenarios\n",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,12 @@
+/* The scratch folder holds all that one run puts on disk, in one short-named folder per lane.
+ * Others may pass through it but not list it: under root, the servers run as another user. */
+#pragma once
+
+#include "model/common.h"
+
+/* Each returns the path of a folder that it made. */
+char *scratch_new(GError **error);
+char *scratch_new_lane(const char *scratch, unsigned lane, GError **error);
+
+/* Removes a folder with all that is in it, following no link and entering no other mount. */
+void scratch_remove(const char *folder);

@@ -1,0 +1,215 @@
+/* Feeds the explorer's schedules to the pool, and the results back; then confirms and judges. */
+#include "runner/search.h"
+#include "runner/confirm.h"
+#include "runner/tally.h"
+
+struct search {
+    struct pool *pool;
+    const struct scenario *scenario;
+    const struct search_options *options;
+    struct scenario_result *result;
+    struct tally tally;
+    struct explorer *explorer; /* NULL until the clean run has passed. */
+    struct manner manner;
+    bool expecting;
+    bool expected_seen; /* And not yet replayed: exploring pauses, since it may be over. */
+    bool cut_short;     /* By the budget. */
+};
+
+static bool is_late(const struct search *search)
+{
+    return g_get_monotonic_time() >= search->options->deadline_us;
+}
+
+static bool shows_expected(const struct search *search, const struct sighting *sighting)
+{
+    EACH (const struct finding, finding, sighting_shown(sighting)->findings) {
+        if (search->expecting && finding->kind == search->scenario->expected_violation)
+            return true;
+    }
+    return false;
+}
+
+static bool expected_reproduced(const struct search *search)
+{
+    EACH (const struct sighting, sighting, search->tally.sightings) {
+        if (sighting->standing == STANDING_REPRODUCED && shows_expected(search, sighting))
+            return true;
+    }
+    return false;
+}
+
+static void take_results(struct search *search, bool skipping)
+{
+    for (struct trial_result *trial; (skipping || !search->expected_seen) &&
+                                     (trial = explorer_take(search->explorer, skipping));) {
+        const struct sighting *sighting = tally_add(&search->tally, trial);
+        search->expected_seen |= sighting && shows_expected(search, sighting);
+    }
+    search->options->on_progress(search->result, (unsigned)explorer_remaining(search->explorer),
+                                 search->tally.sightings->len, search->options->context);
+}
+
+static bool start_jobs(struct search *search, GError **error)
+{
+    for (struct job *job; !search->expected_seen && !is_late(search) &&
+                          pool_has_room(search->pool) && (job = explorer_next(search->explorer));) {
+        if (!pool_start(search->pool, job->schedule, search->manner, &job->result, error))
+            return false;
+    }
+    return true;
+}
+
+/* Until the schedules or the time run out, or the expected violation shows. */
+static bool explore(struct search *search, GError **error)
+{
+    search->expected_seen = false;
+    for (;;) {
+        take_results(search, false);
+        if (!start_jobs(search, error))
+            return false;
+        if (pool_is_idle(search->pool))
+            return true;
+        if (!pool_wait(search->pool, error))
+            return false;
+    }
+}
+
+static bool confirm(struct search *search, GError **error)
+{
+    g_autoptr(GPtrArray) dropped = g_ptr_array_new();
+    struct confirmation confirmation = {search->pool, search->options->deadline_us,
+                                        search->manner.careful, dropped};
+    bool confirmed = confirm_causes(&confirmation, search->tally.sightings, error);
+    EACH (const struct sighting, sighting, dropped) {
+        const struct trial_summary *summary = search->result->trials->pdata[sighting->number - 1];
+        if (search->explorer && summary->reached)
+            explorer_extend(search->explorer, sighting->trial);
+    }
+    return confirmed;
+}
+
+static bool run_faults(struct search *search, GError **error)
+{
+    const struct trial_result *clean = search->result->clean;
+    if (!pool_set_baseline(search->pool, clean, error))
+        return false;
+    search->explorer = explorer_new(search->scenario, clean->history, search->options->limits);
+    for (;;) {
+        bool explored = explore(search, error);
+        bool ending = !explored || is_late(search);
+        if (ending)
+            take_results(search, true);
+        if (!explored || !confirm(search, error))
+            return false;
+        if (expected_reproduced(search) || explorer_remaining(search->explorer) == 0)
+            return true;
+        search->cut_short = ending;
+        if (ending)
+            return true;
+    }
+}
+
+static bool run_clean(struct search *search, GError **error)
+{
+    struct scenario_result *result = search->result;
+    struct manner manner = {.cold = search->manner.cold, .with_logs = true};
+    result->clean = pool_run(search->pool, "", manner, error);
+    if (!result->clean)
+        return false;
+    const struct sighting *sighting = tally_add(&search->tally, trial_result_copy(result->clean));
+    if (!sighting)
+        return true;
+    if (!confirm(search, error))
+        return false;
+    trial_result_free(result->clean);
+    result->clean = trial_result_copy(sighting->trial);
+    /* A program that long strides break without any fault would fail every trial. */
+    search->manner.careful = sighting->standing == STANDING_DROPPED;
+    lines_add(result->notes, "%s",
+              search->manner.careful ? "every trial moved the clock timer by timer, which is slower"
+                                     : "the clean run failed, so no fault was tried");
+    return true;
+}
+
+static void report_budget(const struct search *search)
+{
+    struct scenario_result *result = search->result;
+    /* A deeper search that stops early still proves depth 1, but not that a bug is absent. */
+    bool proves_enough = result->depth_completed >= 1 && !search->expecting;
+    lines_add(proves_enough ? result->notes : result->reasons,
+              "the budget ran out before depth %u was done (schedules left: at least %zu)",
+              result->depth_completed + 1, explorer_remaining(search->explorer));
+}
+
+static void judge_expectation(const struct search *search, bool completed)
+{
+    struct scenario_result *result = search->result;
+    enum violation_kind kind = search->scenario->expected_violation;
+    bool found = false;
+    EACH (const struct violation, violation, result->violations)
+        found |= violation->finding->kind == kind;
+    if (found && !completed) {
+        result->verdict = VERDICT_INCONCLUSIVE;
+    } else if (found) {
+        result->verdict = VERDICT_PASS;
+        while (result->reasons->len > 0) /* Gaps in a search do not undo what it found. */
+            g_ptr_array_add(result->notes, g_ptr_array_steal_index(result->reasons, 0));
+    } else if (!completed || result->verdict == VERDICT_INCONCLUSIVE) {
+        result->verdict = VERDICT_INCONCLUSIVE;
+    } else {
+        result->verdict = VERDICT_FAIL;
+        lines_add(result->reasons, "expected a violation of kind %s, but found %s",
+                  violation_kind_names[kind],
+                  result->violations->len ? "only other kinds" : "none");
+    }
+}
+
+static void conclude(struct search *search, const GError *failure)
+{
+    struct scenario_result *result = search->result;
+    if (failure)
+        lines_add(result->reasons, "%s", failure->message);
+    tally_finish(&search->tally);
+    if (search->explorer)
+        explorer_report(search->explorer, result);
+    if (search->cut_short)
+        report_budget(search);
+
+    result->verdict = result->reasons->len > 0 ? VERDICT_INCONCLUSIVE : VERDICT_PASS;
+    if (result->violations->len > 0)
+        result->verdict = VERDICT_FAIL;
+    if (search->expecting) {
+        result->expected_violation =
+            g_strdup(violation_kind_names[search->scenario->expected_violation]);
+        judge_expectation(search, !failure);
+    }
+}
+
+bool search_scenario(struct pool *pool, const struct scenario *scenario,
+                     const struct search_options *options, struct scenario_result *result,
+                     GError **error)
+{
+    int64_t start_us = g_get_monotonic_time();
+    struct search search = {
+        .pool = pool,
+        .scenario = scenario,
+        .options = options,
+        .result = result,
+        .tally = tally_new(result),
+        .manner = {.cold = options->cold},
+        .expecting = options->heed_expectation && scenario->expects_violation,
+    };
+    GError *failure = NULL;
+    if (pool_open(pool, scenario, &failure) && run_clean(&search, &failure) &&
+        result->clean->findings->len == 0)
+        run_faults(&search, &failure);
+    conclude(&search, failure);
+    result->seconds = (double)(g_get_monotonic_time() - start_us) / SECOND_US;
+
+    g_clear_pointer(&search.explorer, explorer_free);
+    tally_clear(&search.tally);
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
+}

@@ -1,0 +1,191 @@
+/* Sums trials up, and writes the violations. */
+#include "runner/tally.h"
+#include "explore/shrink.h"
+#include "model/result_json.h"
+
+#include <string.h>
+
+/* A history is needed only to tell of a race that never recurs, and most sightings are not told. */
+enum { MAX_STORIES_PER_CAUSE = 32, MAX_REASONS = 10, MAX_NOTES = 10 };
+
+struct tally tally_new(struct scenario_result *result)
+{
+    return (struct tally){
+        .result = result,
+        .sightings = g_ptr_array_new_with_free_func((GDestroyNotify)sighting_free),
+        .stories = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .reasons = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+}
+
+void tally_clear(struct tally *tally)
+{
+    g_ptr_array_unref(tally->sightings);
+    g_hash_table_unref(tally->stories);
+    g_hash_table_unref(tally->reasons);
+}
+
+struct trial_result *trial_result_copy(const struct trial_result *trial)
+{
+    g_autoptr(json_t) json = trial_result_to_json(trial);
+    struct trial_result *copy = trial_result_from_json(json, NULL);
+    g_assert(copy);
+    return copy;
+}
+
+static const char *trial_name(const char *schedule)
+{
+    return *schedule ? schedule : "the clean run";
+}
+
+static struct counts *total_for(GPtrArray *totals, const char *check)
+{
+    EACH (struct counts, total, totals) {
+        if (g_str_equal(total->check, check))
+            return total;
+    }
+    struct counts *total = g_new0(struct counts, 1);
+    total->check = g_strdup(check);
+    g_ptr_array_add(totals, total);
+    return total;
+}
+
+static void add_counts(struct counts *total, struct trial_summary *summary,
+                       const struct counts *counts)
+{
+    total->expected += counts->expected;
+    total->attempts += counts->attempts;
+    total->effects += counts->effects;
+    total->duplicate_attempts += counts->duplicate_attempts;
+    total->duplicate_effects += counts->duplicate_effects;
+    total->lost += counts->lost;
+    total->phantom += counts->phantom;
+    summary->duplicate_attempts += counts->duplicate_attempts;
+    summary->duplicate_effects += counts->duplicate_effects;
+    summary->lost += counts->lost;
+}
+
+/* A reason that many trials share is told once, for the first of them. */
+static void add_reason(struct tally *tally, const char *reason, const char *schedule)
+{
+    if (g_hash_table_contains(tally->reasons, reason))
+        return;
+    if (g_hash_table_size(tally->reasons) == MAX_REASONS) {
+        tally->more_reasons++;
+        return;
+    }
+    g_hash_table_add(tally->reasons, g_strdup(reason));
+    lines_add(tally->result->reasons, "%s (in %s)", reason, trial_name(schedule));
+}
+
+static void count(struct tally *tally, struct trial_summary *summary,
+                  const struct trial_result *trial)
+{
+    struct scenario_result *result = tally->result;
+    summary->verdict = trial_result_verdict(trial);
+    result->oldest_pending_us = MAX(result->oldest_pending_us, trial->oldest_pending_us);
+    EACH (const struct counts, counts, trial->counts)
+        add_counts(total_for(result->counts, counts->check), summary, counts);
+    EACH (const char, reason, trial->reasons)
+        add_reason(tally, reason, trial->schedule);
+    EACH (const char, note, trial->notes) {
+        if (result->notes->len < MAX_NOTES)
+            lines_add(result->notes, "%s", note);
+    }
+}
+
+static void limit_stories(struct tally *tally, struct sighting *sighting)
+{
+    bool wanted = false;
+    EACH (const struct finding, finding, sighting->trial->findings) {
+        g_autofree char *key = sighting_cause_key(sighting, finding);
+        unsigned *stories = g_hash_table_lookup(tally->stories, key);
+        if (!stories) {
+            stories = g_new0(unsigned, 1);
+            g_hash_table_insert(tally->stories, g_steal_pointer(&key), stories);
+        }
+        wanted |= ++*stories <= MAX_STORIES_PER_CAUSE;
+    }
+    if (!wanted) {
+        history_free(sighting->trial->history);
+        sighting->trial->history = history_new();
+    }
+}
+
+struct sighting *tally_add(struct tally *tally, struct trial_result *trial)
+{
+    g_autoptr(Schedule) schedule = schedule_of(trial);
+    struct trial_summary *summary = g_new0(struct trial_summary, 1);
+    summary->schedule = g_strdup(trial->schedule);
+    summary->reached = trial->faults_struck >= schedule->faults->len;
+    summary->seconds = trial->seconds;
+    g_ptr_array_add(tally->result->trials, summary);
+    if (trial->findings->len == 0) {
+        count(tally, summary, trial);
+        trial_result_free(trial);
+        return NULL;
+    }
+    struct sighting *sighting = sighting_new(trial, tally->result->trials->len);
+    g_ptr_array_add(tally->sightings, sighting);
+    limit_stories(tally, sighting);
+    return sighting;
+}
+
+static char *replay_command(const char *file, const char *schedule)
+{
+    bool plain = !file[strspn(file, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+.,/:@%")];
+    g_autofree char *word = plain ? g_strdup(file) : g_shell_quote(file);
+    return g_strdup_printf("crashwindow replay %s%s %s", *file == '-' ? "./" : "", word,
+                           *schedule ? schedule : "clean");
+}
+
+static void add_violation(struct scenario_result *result, const struct cause *cause,
+                          const struct sighting *sighting)
+{
+    struct violation *violation = g_new0(struct violation, 1);
+    violation->trial = trial_result_copy(sighting_shown(sighting));
+    g_free(violation->trial->schedule);
+    violation->trial->schedule = schedule_text(sighting->struck);
+    violation->finding = finding_copy(trial_finding_like(violation->trial, cause->like));
+    violation->reproduced = sighting->standing == STANDING_REPRODUCED;
+    violation->trials = cause->sightings->len;
+    violation->first_trial = cause->first_trial;
+    violation->replay = replay_command(result->file, violation->trial->schedule);
+    g_ptr_array_add(result->violations, violation);
+}
+
+static void report_cause(struct scenario_result *result, const struct cause *cause)
+{
+    const struct sighting *sighting = cause_representative(cause);
+    if (sighting) {
+        add_violation(result, cause, sighting);
+        return;
+    }
+    sighting = cause->sightings->pdata[0];
+    g_autofree char *schedule = schedule_text(sighting->struck);
+    lines_add(result->reasons, "the run ended before this failure was confirmed: %s: %s (in %s)",
+              cause->like->check, trial_finding_like(sighting->trial, cause->like)->message,
+              trial_name(schedule));
+}
+
+void tally_finish(struct tally *tally)
+{
+    struct scenario_result *result = tally->result;
+    const char *first_dropped = NULL;
+    unsigned dropped = 0;
+    EACH (const struct sighting, sighting, tally->sightings) {
+        count(tally, result->trials->pdata[sighting->number - 1], sighting->trial);
+        if (sighting->standing == STANDING_DROPPED && dropped++ == 0)
+            first_dropped = trial_name(sighting->trial->schedule);
+    }
+    if (first_dropped)
+        lines_add(result->notes,
+                  "%u of the trials failed only while the clock took long strides, and passed when "
+                  "it moved timer by timer; the first was %s",
+                  dropped, first_dropped);
+    if (tally->more_reasons > 0)
+        lines_add(result->reasons, "further reasons, not listed: %u", tally->more_reasons);
+    g_autoptr(GPtrArray) causes = causes_group(tally->sightings);
+    EACH (const struct cause, cause, causes)
+        report_cause(result, cause);
+}
