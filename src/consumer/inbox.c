@@ -1,0 +1,19 @@
+#include "consumer/inbox.h"
+
+#include "base/point.h"
+#include "consumer/ordering.h"
+
+extern const char record_sql[];
+
+bool inbox_receive(PGconn *db, const struct handler *handler, const struct message *message,
+                   GError **error)
+{
+    if (!db_begin(db, error))
+        return false;
+    g_autoptr(PGresult) first = db_query(db, record_sql, PARAMS(handler->name, message->id), error);
+    if (!first)
+        return false;
+    if (db_flag(first, 0, 0) && !ordering_apply(db, handler, message, error))
+        return false;
+    return point("consumer/before-commit", error) && db_commit(db, error);
+}

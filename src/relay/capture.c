@@ -1,0 +1,102 @@
+/* The change-capture source takes messages from the write-ahead log instead of searching for them.
+ * A change stays owed, in memory and unconfirmed, until its row is published or set aside. */
+#include "base/settings.h"
+#include "base/stop.h"
+#include "relay/dispatch.h"
+#include "relay/pace.h"
+#include "relay/position.h"
+#include "relay/source.h"
+
+extern const char standing_sql[];
+enum { STANDING_OWED, STANDING_DUE };
+
+/* Past this many changes that cannot go yet, the rest wait in the log. */
+enum { MAX_OWED = 20000 };
+
+static PGresult *standing_of(PGconn *db, const GQueue *owed, GError **error)
+{
+    g_autoptr(GString) rows = g_string_new(NULL);
+    for (const GList *link = owed->head; link; link = link->next)
+        g_string_append_printf(rows, "%s%s", link->prev ? "," : "",
+                               ((struct change *)link->data)->row);
+    return db_begin(db, error) ? db_query(db, standing_sql, PARAMS(rows->str), error) : NULL;
+}
+
+/* Drops the changes that need nothing more from us, and fills the batch with those that are due. */
+static void sort_out(GQueue *owed, const PGresult *standing, struct batch *batch)
+{
+    for (int i = 0; i < PQntuples(standing); i++) {
+        struct change *change = g_queue_pop_head(owed);
+        if (!db_flag(standing, i, STANDING_OWED)) {
+            change_free(change);
+            continue;
+        }
+        g_queue_push_tail(owed, change);
+        if (db_flag(standing, i, STANDING_DUE) && batch->count < (size_t)settings()->batch_size)
+            batch_add(batch, change->row, change->message);
+    }
+}
+
+/* The batch is a subsequence of `owed`, and borrows its strings. */
+static void drop_published(GQueue *owed, const struct batch *batch)
+{
+    size_t next = 0;
+    for (guint left = owed->length; left > 0; left--) {
+        struct change *change = g_queue_pop_head(owed);
+        bool in_batch = next < batch->count && batch->attempts[next].row == change->row;
+        if (in_batch && batch->attempts[next++].outcome == OUTCOME_CONFIRMED)
+            change_free(change);
+        else
+            g_queue_push_tail(owed, change);
+    }
+}
+
+static bool settle(PGconn *db, struct transport *transport, GQueue *owed, struct batch *batch,
+                   GError **error)
+{
+    g_autoptr(PGresult) standing = standing_of(db, owed, error);
+    if (!standing)
+        return false;
+    sort_out(owed, standing, batch);
+    if (!(batch->count > 0 ? dispatch(db, transport, batch, error) : db_commit(db, error)))
+        return false;
+    drop_published(owed, batch);
+    return true;
+}
+
+static bool read_more(struct replication *replication, GQueue *owed, int wait_ms, GError **error)
+{
+    if (owed->length < MAX_OWED)
+        return replication_read(replication, owed, settings()->batch_size, wait_ms, error);
+    stop_or_input(NO_SOCKET, wait_ms);
+    replication->owes_answer = true; /* We are not reading its keepalives. */
+    return true;
+}
+
+static bool follow(PGconn *db, struct transport *transport, GQueue *owed, GError **error)
+{
+    g_auto(Replication) replication = {0};
+    if (!replication_start(&replication, error))
+        return false;
+
+    struct pace pace = PACE_IDLE;
+    for (int wait_ms = PACE_IDLE_MS; !stop_requested();) {
+        if (!read_more(&replication, owed, wait_ms, error))
+            return false;
+        g_auto(Batch) batch = batch_new(owed->length);
+        if (owed->length > 0 && !settle(db, transport, owed, &batch, error))
+            return false;
+        if (!replication_confirm(&replication, position_to_confirm(&replication, owed), error))
+            return false;
+        wait_ms = pace_after(&pace, &batch);
+    }
+    return true;
+}
+
+bool capture_run(PGconn *db, struct transport *transport, GError **error)
+{
+    GQueue owed = G_QUEUE_INIT;
+    bool stopped = follow(db, transport, &owed, error);
+    g_queue_clear_full(&owed, change_free);
+    return stopped;
+}
