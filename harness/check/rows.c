@@ -42,11 +42,6 @@ char *row_text(const json_t *row)
     return g_string_free(g_string_append_c(text, ')'), false);
 }
 
-const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 struct finding *finding_add(struct trial_result *result, const char *check,
                             enum violation_kind kind, const char *subject, const char *format, ...)
 {

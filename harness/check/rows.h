@@ -14,7 +14,10 @@ char *row_text(const json_t *row);
 char *value_text(const char *value);
 
 /* The ending that `count` gives an English noun. */
-const char *plural(size_t count);
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
 
 /* Adds a finding to the result, which owns it. */
 struct finding *finding_add(struct trial_result *result, const char *check,

@@ -24,12 +24,9 @@ static enum verdict show_windows(struct solo *solo, fault_set faults, GError **e
         lines_add(clean->reasons, "the clean run has no window for the chosen faults");
 
     struct terminal terminal = terminal_new(stdout);
-    enum verdict verdict = trial_result_verdict(clean);
     terminal_windows(&terminal, solo->scenario->name, clean, faults, 1 + faulted,
                      clean->seconds * (1 + (double)faulted / crew_cores()));
-    if (verdict != VERDICT_PASS)
-        terminal_trial(&terminal, solo->scenario->name, clean);
-    return verdict;
+    return trial_result_verdict(clean);
 }
 
 static enum verdict windows(char **operands, GError **error)

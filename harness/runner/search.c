@@ -149,14 +149,12 @@ static void judge_expectation(const struct search *search, bool completed)
     bool found = false;
     EACH (const struct violation, violation, result->violations)
         found |= violation->finding->kind == kind;
-    if (found && !completed) {
+    if (!completed || result->verdict == VERDICT_INCONCLUSIVE) {
         result->verdict = VERDICT_INCONCLUSIVE;
     } else if (found) {
         result->verdict = VERDICT_PASS;
         while (result->reasons->len > 0) /* Gaps in a search do not undo what it found. */
             g_ptr_array_add(result->notes, g_ptr_array_steal_index(result->reasons, 0));
-    } else if (!completed || result->verdict == VERDICT_INCONCLUSIVE) {
-        result->verdict = VERDICT_INCONCLUSIVE;
     } else {
         result->verdict = VERDICT_FAIL;
         lines_add(result->reasons, "expected a violation of kind %s, but found %s",
