@@ -79,17 +79,18 @@ static bool parse_fault(const char *text, struct fault *fault, GError **error)
 
 struct schedule *schedule_parse(const char *text, GError **error)
 {
-    g_autoptr(Schedule) schedule = schedule_new();
+    struct schedule *schedule = schedule_new();
     g_auto(GStrv) parts = g_strsplit(text, ",", 0);
     for (char **part = parts; *part; part++) {
         struct fault fault = {0};
         if (!parse_fault(*part, &fault, error)) {
             g_prefix_error(error, "in the schedule, \"%s\": ", *part);
+            schedule_free(schedule);
             return NULL;
         }
         g_ptr_array_add(schedule->faults, g_memdup2(&fault, sizeof fault));
     }
-    return g_steal_pointer(&schedule);
+    return schedule;
 }
 
 char *schedule_text(const struct schedule *schedule)

@@ -19,6 +19,17 @@ struct builder {
 
 static struct node *build_node(struct builder *builder, unsigned depth);
 
+static GHashTable *node_table_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)node_unref);
+}
+
+/* True if the name is new. */
+static bool node_table_add(GHashTable *table, const char *name, struct node *node)
+{
+    return g_hash_table_insert(table, g_strdup(name), node_ref(node));
+}
+
 static bool fail_syntax(struct builder *builder)
 {
     void *cursor = NULL;
@@ -78,8 +89,7 @@ static bool merge(struct builder *builder, struct node *mapping, GHashTable *see
         struct node *key = source->kind == NODE_MAPPING ? source->keys->pdata[item_index] : NULL;
         if (!key && !merge(builder, mapping, seen, item))
             return false;
-        if (key && g_hash_table_insert(seen, key->text, key) &&
-            !add_item(builder, mapping, key, item))
+        if (key && node_table_add(seen, key->text, key) && !add_item(builder, mapping, key, item))
             return false;
     }
     return true;
@@ -103,9 +113,8 @@ static struct node *build_key(struct builder *builder, GHashTable *seen, unsigne
 
 static bool build_mapping(struct builder *builder, struct node *mapping, unsigned depth)
 {
-    g_autoptr(Node) merge_key = NULL;
     g_autoptr(Node) merged = NULL;
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) seen = node_table_new();
     while (builder->event->type != FYET_MAPPING_END) {
         g_autoptr(Node) key = build_key(builder, seen, depth);
         bool alias = key && builder->event->type == FYET_ALIAS;
@@ -114,9 +123,8 @@ static bool build_mapping(struct builder *builder, struct node *mapping, unsigne
             return false;
         if (!alias && !*value->text)
             value->line = key->line;
-        g_hash_table_insert(seen, key->text, key);
+        node_table_add(seen, key->text, key);
         if (key->plain && strcmp(key->text, "<<") == 0) {
-            merge_key = g_steal_pointer(&key);
             merged = g_steal_pointer(&value);
         } else if (!add_item(builder, mapping, key, value)) {
             return false;
@@ -187,7 +195,7 @@ static struct node *build_node(struct builder *builder, unsigned depth)
     if (!node || !advance(builder))
         return NULL;
     if (anchor)
-        g_hash_table_insert(builder->anchors, g_steal_pointer(&anchor), node_ref(node));
+        node_table_add(builder->anchors, anchor, node);
     return g_steal_pointer(&node);
 }
 
@@ -219,8 +227,7 @@ struct node *node_parse(const char *text, enum syntax syntax, const char *file, 
     diag_config.level = FYET_ERROR;
     struct builder builder = {
         .diag = fy_diag_create(&diag_config),
-        .anchors =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)node_unref),
+        .anchors = node_table_new(),
         .here = {.file = file, .line = first_line},
         .first_line = first_line,
         .error = error,
