@@ -5,6 +5,8 @@
 #include "runner/crew.h"
 #include "runner/search.h"
 
+#include <string.h>
+
 enum { MAX_DEPTH = 16, MAX_JOBS = 256 };
 
 static struct {
@@ -18,10 +20,10 @@ static const GOptionEntry options[] = {
      "Most faults in one trial (default: the scenario's, or 1)", "N"},
     {"budget", 0, 0, G_OPTION_ARG_STRING, &given.budget,
      "Start no new schedule after this long, such as 5m", "TIME"},
-    {"jobs", 'j', 0, G_OPTION_ARG_STRING, &given.jobs, "Trials at a time (default: one per core)",
+    {"jobs", 0, 0, G_OPTION_ARG_STRING, &given.jobs, "Trials at a time (default: one per core)",
      "N"},
     {"cold", 0, 0, G_OPTION_ARG_NONE, &given.cold, "Take no warm shortcuts between trials", NULL},
-    {"out", 'o', 0, G_OPTION_ARG_FILENAME, &given.out,
+    {"out", 0, 0, G_OPTION_ARG_FILENAME, &given.out,
      "Where the reports go (default: crashwindow-out)", "DIR"},
     {"no-prune", 0, 0, G_OPTION_ARG_NONE, &given.no_prune,
      "Beyond depth 1, try equivalent schedules too", NULL},
@@ -100,6 +102,12 @@ static int64_t share_deadline(const struct settings *settings, int64_t start_us,
     return now_us + (settings->budget_us - (now_us - start_us)) / sharers;
 }
 
+static void name_scenario(const struct scenario *scenario, GError **error)
+{
+    if ((*error)->code != ERROR_INTERRUPTED && !strstr((*error)->message, scenario->file))
+        g_prefix_error(error, "%s: ", scenario->file);
+}
+
 static bool search_suite(struct pool *pool, const GPtrArray *suite, const struct settings *settings,
                          struct run_result *run, struct terminal *terminal, GError **error)
 {
@@ -121,8 +129,10 @@ static bool search_suite(struct pool *pool, const GPtrArray *suite, const struct
         terminal_clear(terminal);
         if (searched || result->trials->len > 0)
             terminal_scenario(terminal, result);
-        if (!searched)
+        if (!searched) {
+            name_scenario(scenario, error);
             return false;
+        }
     }
     return true;
 }
