@@ -1,0 +1,26 @@
+# The relay loses its connection with a message pending. It listens again, but the NOTIFY is gone,
+# and no further traffic comes to wake it.
+name: missed-wakeup
+expect_violation: stuck
+postgres:
+  migrate: ../../practice/setup.sh ${PRACTICE:-flaw-missed-wakeup}
+sinks:
+  receiver: {dedupe: Idempotency-Key}
+services:
+  relay:
+    run: ${PRACTICE:-flaw-missed-wakeup} relay
+    env: {RELAY_TRANSPORT: webhook, WEBHOOK_URL: "${receiver.url}/plans"}
+workload:
+  - sql: >
+      SELECT outbox_append('sam', json_build_object(
+        'plan_id', gen_random_uuid(), 'student', 'sam', 'title', 'Week 1'))
+pending: SELECT message_id FROM outbox WHERE published_at IS NULL
+checks:
+  received:
+    delivery:
+      expected: SELECT payload->>'title', aggregate FROM outbox ORDER BY sequence
+      attempts: SELECT body->>'title', body->>'student' FROM crashwindow.calls
+      effects: >
+        SELECT body->>'title', body->>'student' FROM crashwindow.calls WHERE effect ORDER BY seq
+      promise: effectively-once
+      ordered: true

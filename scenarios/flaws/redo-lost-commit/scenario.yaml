@@ -1,0 +1,30 @@
+# The consumer's COMMIT succeeds and the answer is lost. The consumer takes that for a rollback and
+# applies the message again.
+name: redo-lost-commit
+expect_violation: duplicate-effect
+postgres:
+  migrate: ../../practice/setup.sh ${PRACTICE:-flaw-redo-lost-commit}
+redis: {}
+services:
+  consumer:
+    run: ${PRACTICE:-flaw-redo-lost-commit} consumer
+workload:
+  - publish:
+      to: redis
+      topic: plans
+      json:
+        id: message-1
+        aggregate: sam
+        sequence: 1
+        payload: {plan_id: 00000000-0000-0000-0000-000000000001, teacher: ada,
+                  student: sam, title: Week 1}
+pending: SELECT message_id FROM inbox_held
+checks:
+  notified:
+    delivery:
+      expected: VALUES ('Week 1')
+      attempts: >
+        SELECT (body->>'payload')::jsonb->>'title' FROM crashwindow.messages WHERE event =
+        'deliver' AND topic = 'plans'
+      effects: SELECT title FROM notifications ORDER BY id
+      promise: effectively-once

@@ -1,0 +1,2 @@
+-- The plans that existed at the moment when a revision was withdrawn.
+CREATE TABLE plans_at_withdrawal (id uuid);
