@@ -50,3 +50,5 @@ foreach(file IN LISTS flaw_files)
     target_link_libraries(${flaw} PRIVATE practice_main)
     add_dependencies(flaws ${flaw})
 endforeach()
+
+add_subdirectory(tests)
