@@ -46,13 +46,14 @@ CREATE TABLE outbox_sequences (
     sequence  bigint NOT NULL
 );
 
--- Change capture reads the first five columns by position.
+-- Change capture reads the first six columns by position.
 CREATE TABLE outbox (
     id           bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     message_id   uuid NOT NULL DEFAULT gen_random_uuid(),
     aggregate    text COLLATE "C" NOT NULL CHECK (octet_length(aggregate) BETWEEN 1 AND 255),
     sequence     bigint NOT NULL,
     payload      json NOT NULL,
+    writer       xid8 NOT NULL DEFAULT pg_current_xact_id(),
     created_at   timestamptz NOT NULL DEFAULT now(),
     attempts     integer NOT NULL DEFAULT 0,
     published_at timestamptz,

@@ -42,7 +42,9 @@ static bool reclaim(struct stream *stream, GError **error)
     if (!redis_flush(stream->redis, error))
         return false;
     const redisReply *answer = stream->answer = redis_answer(stream->redis, error);
-    if (answer && answer->type == REDIS_REPLY_ERROR && g_str_has_prefix(answer->str, "NOGROUP"))
+    if (!answer)
+        return false;
+    if (answer->type == REDIS_REPLY_ERROR && g_str_has_prefix(answer->str, "NOGROUP"))
         return create_group(stream, error);
     if (!redis_accepted(answer, error))
         return false;

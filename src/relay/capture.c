@@ -12,14 +12,21 @@ enum { STANDING_OWED, STANDING_DUE };
 
 /* Past this many changes that cannot go yet, the rest wait in the log. */
 enum { MAX_OWED = 20000 };
+/* The first wait for a change whose commit is in the log but not yet visible. */
+enum { VISIBLE_SOON_MS = 10 };
 
 static PGresult *standing_of(PGconn *db, const GQueue *owed, GError **error)
 {
     g_autoptr(GString) rows = g_string_new(NULL);
-    for (const GList *link = owed->head; link; link = link->next)
-        g_string_append_printf(rows, "%s%s", link->prev ? "," : "",
-                               ((struct change *)link->data)->row);
-    return db_begin(db, error) ? db_query(db, standing_sql, PARAMS(rows->str), error) : NULL;
+    g_autoptr(GString) writers = g_string_new(NULL);
+    for (const GList *link = owed->head; link; link = link->next) {
+        const struct change *change = link->data;
+        g_string_append_printf(rows, "%s%s", link->prev ? "," : "", change->row);
+        g_string_append_printf(writers, "%s%s", link->prev ? "," : "", change->writer);
+    }
+    if (!db_begin(db, error))
+        return NULL;
+    return db_query(db, standing_sql, PARAMS(rows->str, writers->str), error);
 }
 
 /* Drops the changes that need nothing more from us, and fills the batch with those that are due. */
@@ -81,14 +88,17 @@ static bool follow(PGconn *db, struct transport *transport, GQueue *owed, GError
 
     struct pace pace = PACE_IDLE;
     for (int wait_ms = PACE_IDLE_MS; !stop_requested();) {
+        guint known = owed->length;
         if (!read_more(&replication, owed, wait_ms, error))
             return false;
+        if (owed->length > known)
+            pace.next_wait_ms = VISIBLE_SOON_MS;
         g_auto(Batch) batch = batch_new(owed->length);
         if (owed->length > 0 && !settle(db, transport, owed, &batch, error))
             return false;
         if (!replication_confirm(&replication, position_to_confirm(&replication, owed), error))
             return false;
-        wait_ms = pace_after(&pace, &batch);
+        wait_ms = owed->length > 0 ? pace_after(&pace, &batch) : PACE_IDLE_MS;
     }
     return true;
 }

@@ -4,18 +4,19 @@
 #include "base/stop.h"
 #include "relay/pgoutput.h"
 
-enum { COLUMN_ROW, COLUMN_ID, COLUMN_AGGREGATE, COLUMN_SEQUENCE, COLUMN_PAYLOAD, COLUMNS };
+enum { ROW, MESSAGE_ID, AGGREGATE, SEQUENCE, PAYLOAD, WRITER, COLUMNS };
 enum { WAL_SEGMENT_BYTES = 16 * 1024 * 1024 };
 
 static struct change *change_new(char **columns, guint64 before)
 {
     g_assert(g_strv_length(columns) >= COLUMNS);
     struct change *change = g_new(struct change, 1);
-    *change = (struct change){.row = columns[COLUMN_ROW],
-                              .message = {.id = columns[COLUMN_ID],
-                                          .aggregate = columns[COLUMN_AGGREGATE],
-                                          .sequence = columns[COLUMN_SEQUENCE],
-                                          .payload = columns[COLUMN_PAYLOAD]},
+    *change = (struct change){.row = columns[ROW],
+                              .message = {.id = columns[MESSAGE_ID],
+                                          .aggregate = columns[AGGREGATE],
+                                          .sequence = columns[SEQUENCE],
+                                          .payload = columns[PAYLOAD]},
+                              .writer = columns[WRITER],
                               .before = before,
                               .columns = columns};
     return change;

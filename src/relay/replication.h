@@ -11,8 +11,9 @@
 struct change {
     const char *row;
     struct message message;
-    guint64 before; /* The position just before its transaction. */
-    char **columns; /* Owns the strings above. */
+    const char *writer; /* Its transaction's id. */
+    guint64 before;     /* The position just before its transaction. */
+    char **columns;     /* Owns the strings above. */
 };
 
 void change_free(void *change);

@@ -180,6 +180,28 @@ Test(capture, confirms_no_position_past_an_unpublished_message)
     expect_text(receiver_accepted("sam"), "1 ");
 }
 
+/* Waiting for a standby that does not exist keeps a commit in the log and out of sight. */
+Test(capture, waits_for_a_commit_that_is_logged_but_not_yet_visible)
+{
+    receiver_start();
+    service_start("relay");
+    sql("ALTER SYSTEM SET synchronous_standby_names = absent");
+    sql("SELECT pg_reload_conf()");
+    await_sql("SHOW synchronous_standby_names", "absent");
+    sql("CHECKPOINT"); /* It is the checkpointer that puts this setting into force. */
+    g_autoptr(PGconn) writer = db_connect(NULL);
+    cr_assert(PQsendQuery(writer, "SELECT outbox_append('sam', '{}')"));
+    await_sql("SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'", "1");
+    await_sql("SELECT count(*) FROM pg_stat_activity WHERE state = 'idle' AND query = 'COMMIT'",
+              "1");
+    expect_text(receiver_accepted("sam"), "");
+
+    sql("ALTER SYSTEM RESET synchronous_standby_names");
+    sql("SELECT pg_reload_conf()");
+    await_sql("SELECT count(published_at) FROM outbox", "1");
+    expect_text(receiver_accepted("sam"), "1 ");
+}
+
 Test(capture, takes_over_the_backlog_from_before_its_slot)
 {
     practice(0, "admin", "disable-capture");

@@ -95,10 +95,11 @@ static void soak(const char *source)
     await(redis("XPENDING plans notify - + 1") == 0);
 
     expect_one_of_everything();
-    printf("%s: %d requests, %d retries, %d kills, %s duplicate deliveries, %s plans, "
-           "%s notifications\n",
-           source, REQUESTS, retries, kills, sql("SELECT sum(attempts - 1) FROM inbox"),
-           sql("SELECT count(*) FROM plans"), sql("SELECT count(*) FROM notifications"));
+    fprintf(stderr,
+            "%s: %d requests, %d retries, %d kills, %s duplicate deliveries, %s plans, "
+            "%s notifications\n",
+            source, REQUESTS, retries, kills, sql("SELECT sum(attempts - 1) FROM inbox"),
+            sql("SELECT count(*) FROM plans"), sql("SELECT count(*) FROM notifications"));
 }
 
 TestSuite(soak, .init = rig_up, .fini = rig_down);
