@@ -22,6 +22,8 @@ static enum MHD_Result send_response(struct MHD_Connection *client, struct respo
     MHD_add_response_header(http, "Content-Type", response.content_type);
     if (response.header)
         MHD_add_response_header(http, response.header, response.header_value);
+    if (stop_requested())
+        MHD_add_response_header(http, "Connection", "close");
     enum MHD_Result result = MHD_queue_response(client, response.status, http);
     MHD_destroy_response(http);
     return result;

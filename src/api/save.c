@@ -14,11 +14,10 @@ bool save_plan(PGconn *db, const struct intent *intent, const struct plan *plan,
         return true;
 
     /* A refusal rolls the key back with the rest, so only successes are remembered. */
-    return point("api/storage", error) &&                          //
-           plan_insert(db, plan, error) &&                         //
-           outbox_append(db, plan->student, plan->event, error) && //
-           catalog_pin(db, plan->revision, plan->exercises, error) &&
-           point("api/before-commit", error) && //
-           db_commit(db, error) &&              //
+    if (!point("api/storage", error) || !plan_insert(db, plan, error) ||
+        !outbox_append(db, plan->student, plan->event, error) ||
+        !catalog_pin(db, plan->revision, plan->exercises, error))
+        return false;
+    return point("api/before-commit", error) && db_commit(db, error) &&
            point("api/after-commit", error);
 }
