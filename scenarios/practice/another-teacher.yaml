@@ -32,5 +32,6 @@ checks:
       promise: effectively-once
   no-receipt-crosses:
     none: >
-      SELECT name, response FROM crashwindow.requests WHERE status = 201 AND
-      (response->>'id', name) NOT IN (SELECT id::text, teacher FROM plans)
+      SELECT name, response FROM crashwindow.requests
+      WHERE status = 201
+        AND (response->>'id', name) NOT IN (SELECT id::text, teacher FROM plans)

@@ -32,13 +32,13 @@ checks:
     none: SELECT id FROM plans EXCEPT SELECT id FROM plans_at_withdrawal
   refusals-are-typed:
     none: >
-      SELECT response FROM crashwindow.requests WHERE status = 422 AND response->>'type' <>
-      '/problems/stale-catalog'
+      SELECT response FROM crashwindow.requests
+      WHERE status = 422 AND response->>'type' <> '/problems/stale-catalog'
   receipts-are-real:
     none: >
-      SELECT response FROM crashwindow.requests WHERE status = 201 AND response->>'id' NOT
-      IN (SELECT id::text FROM plans)
+      SELECT response FROM crashwindow.requests
+      WHERE status = 201 AND response->>'id' NOT IN (SELECT id::text FROM plans)
   one-message-per-plan:
     none: >
-      SELECT id FROM plans WHERE (SELECT count(*) FROM outbox WHERE payload->>'plan_id' =
-      plans.id::text) <> 1
+      SELECT id FROM plans
+      WHERE (SELECT count(*) FROM outbox WHERE payload->>'plan_id' = plans.id::text) <> 1

@@ -25,15 +25,14 @@ workload:
 pending: SELECT WHERE false   # The API owes nothing once it has answered.
 checks:
   first-plan-only:
-    sql: >
-      SELECT string_agg(title, ' and ') FROM plans
+    sql: SELECT string_agg(title, ' and ') FROM plans
     is: Week 1
   conflict-is-typed:
     sql: >
-      SELECT response->>'type' FROM crashwindow.requests WHERE name = 'other-content' AND
-      final
+      SELECT response->>'type' FROM crashwindow.requests
+      WHERE name = 'other-content' AND final
     is: /problems/key-conflict
   receipts-are-real:
     none: >
-      SELECT response FROM crashwindow.requests WHERE status = 201 AND response->>'id' NOT
-      IN (SELECT id::text FROM plans)
+      SELECT response FROM crashwindow.requests
+      WHERE status = 201 AND response->>'id' NOT IN (SELECT id::text FROM plans)

@@ -29,5 +29,5 @@ checks:
     none: SELECT id FROM plans WHERE revision <> 2
   receipts-are-real:
     none: >
-      SELECT response FROM crashwindow.requests WHERE status = 201 AND response->>'id' NOT
-      IN (SELECT id::text FROM plans)
+      SELECT response FROM crashwindow.requests
+      WHERE status = 201 AND response->>'id' NOT IN (SELECT id::text FROM plans)

@@ -28,5 +28,5 @@ checks:
       promise: effectively-once
   receipts-are-real:
     none: >
-      SELECT response FROM crashwindow.requests WHERE status = 201 AND response->>'id' NOT
-      IN (SELECT id::text FROM plans)
+      SELECT response FROM crashwindow.requests
+      WHERE status = 201 AND response->>'id' NOT IN (SELECT id::text FROM plans)

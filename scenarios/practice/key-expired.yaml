@@ -21,9 +21,9 @@ checks:
   two-plans: {sql: SELECT count(*) FROM plans, is: 2}
   receipts-are-real:
     none: >
-      SELECT response FROM crashwindow.requests WHERE status = 201 AND response->>'id' NOT
-      IN (SELECT id::text FROM plans)
+      SELECT response FROM crashwindow.requests
+      WHERE status = 201 AND response->>'id' NOT IN (SELECT id::text FROM plans)
   one-message-per-plan:
     none: >
-      SELECT id FROM plans WHERE (SELECT count(*) FROM outbox WHERE payload->>'plan_id' =
-      plans.id::text) <> 1
+      SELECT id FROM plans
+      WHERE (SELECT count(*) FROM outbox WHERE payload->>'plan_id' = plans.id::text) <> 1

@@ -29,14 +29,13 @@ pending: SELECT message_id FROM inbox_held WHERE parked_at IS NULL
 parked: SELECT message_id FROM inbox_held WHERE parked_at IS NOT NULL
 checks:
   poison-is-parked:
-    sql: >
-      SELECT message_id FROM inbox_held WHERE parked_at IS NOT NULL
+    sql: SELECT message_id FROM inbox_held WHERE parked_at IS NOT NULL
     is: message-1
   notified:
     delivery:
       expected: VALUES ('Scales')
       attempts: >
-        SELECT (body->>'payload')::jsonb->>'title' FROM crashwindow.messages WHERE event =
-        'deliver' AND topic = 'plans'
+        SELECT (body->>'payload')::jsonb->>'title' FROM crashwindow.messages
+        WHERE event = 'deliver' AND topic = 'plans'
       effects: SELECT title FROM notifications ORDER BY id
       promise: effectively-once

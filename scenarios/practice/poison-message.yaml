@@ -23,8 +23,7 @@ pending: >
 parked: SELECT message_id FROM outbox WHERE parked_at IS NOT NULL
 checks:
   poison-is-parked:
-    sql: >
-      SELECT payload->>'title' FROM outbox WHERE parked_at IS NOT NULL
+    sql: SELECT payload->>'title' FROM outbox WHERE parked_at IS NOT NULL
     is: Poison
   received:
     delivery:

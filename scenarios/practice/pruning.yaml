@@ -25,8 +25,7 @@ workload:
       old-and-published-is-gone:
         none: SELECT id FROM outbox WHERE published_at < now() - interval '7 days'
       unsent-is-kept:
-        sql: >
-          SELECT count(*) FROM outbox WHERE payload->>'title' = 'Week 2'
+        sql: SELECT count(*) FROM outbox WHERE payload->>'title' = 'Week 2'
         is: 1
   - up: receiver
 pending: SELECT message_id FROM outbox WHERE published_at IS NULL

@@ -21,13 +21,12 @@ workload:
   - advance: 2h
   - check:
       plan-and-receipt-kept:
-        sql: >
-          SELECT count(*) FROM plans JOIN idempotency_keys ON receipt::json->>'id' = id::text
+        sql: SELECT count(*) FROM plans JOIN idempotency_keys ON receipt::json->>'id' = id::text
         is: 1
       pending-and-old:
         sql: >
-          SELECT count(*) FROM outbox WHERE published_at IS NULL AND created_at < now() -
-          interval '2 hours'
+          SELECT count(*) FROM outbox
+          WHERE published_at IS NULL AND created_at < now() - interval '2 hours'
         is: 1
   - up: redis
 pending: SELECT message_id FROM outbox WHERE published_at IS NULL
@@ -38,7 +37,7 @@ checks:
     delivery:
       expected: SELECT id::text FROM plans
       attempts: >
-        SELECT (body->>'payload')::jsonb->>'plan_id' FROM crashwindow.messages WHERE event =
-        'deliver' AND topic = 'plans'
+        SELECT (body->>'payload')::jsonb->>'plan_id' FROM crashwindow.messages
+        WHERE event = 'deliver' AND topic = 'plans'
       effects: SELECT plan_id::text FROM notifications ORDER BY id
       promise: effectively-once

@@ -21,5 +21,5 @@ checks:
   one-plan: {sql: SELECT count(*) FROM plans, is: 1}
   receipts-are-real:
     none: >
-      SELECT response FROM crashwindow.requests WHERE status = 201 AND response->>'id' NOT
-      IN (SELECT id::text FROM plans)
+      SELECT response FROM crashwindow.requests
+      WHERE status = 201 AND response->>'id' NOT IN (SELECT id::text FROM plans)

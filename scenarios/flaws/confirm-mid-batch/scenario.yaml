@@ -1,5 +1,5 @@
-# One transaction holds four messages. The relay confirms its end while some are unpublished, and
-# if it dies then, the log never gives them again.
+# One transaction holds four messages. The relay confirms its end while some are unpublished, and if
+# it dies then, the log never gives them again.
 name: confirm-mid-batch
 expect_violation: lost
 postgres:

@@ -28,7 +28,7 @@ checks:
     delivery:
       expected: SELECT id::text FROM plans
       attempts: >
-        SELECT (body->>'payload')::jsonb->>'plan_id' FROM crashwindow.messages WHERE event =
-        'deliver' AND topic = 'plans'
+        SELECT (body->>'payload')::jsonb->>'plan_id' FROM crashwindow.messages
+        WHERE event = 'deliver' AND topic = 'plans'
       effects: SELECT plan_id::text FROM notifications ORDER BY id
       promise: effectively-once

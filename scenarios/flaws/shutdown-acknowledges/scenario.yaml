@@ -24,7 +24,7 @@ checks:
     delivery:
       expected: VALUES ('Week 1')
       attempts: >
-        SELECT (body->>'payload')::jsonb->>'title' FROM crashwindow.messages WHERE event =
-        'deliver' AND topic = 'plans'
+        SELECT (body->>'payload')::jsonb->>'title' FROM crashwindow.messages
+        WHERE event = 'deliver' AND topic = 'plans'
       effects: SELECT title FROM notifications ORDER BY id
       promise: effectively-once
