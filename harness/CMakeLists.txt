@@ -22,6 +22,10 @@ add_layer(check check scenario)
 add_layer(wire wire model PkgConfig::LIBEVENT)
 add_subdirectory(preload)
 add_layer(lane lane scenario wire PkgConfig::LIBPQ PkgConfig::HIREDIS)
+set_source_files_properties(lane/clock.c PROPERTIES
+    COMPILE_DEFINITIONS PRELOAD_LIBRARY="$<TARGET_FILE:preload>"
+    OBJECT_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/preload/libpreload.so)
+add_dependencies(lane preload)
 add_layer(trial trial lane check)
 add_layer(runner runner trial explore)
 add_layer(reports ${PROJECT_SOURCE_DIR}/reports model)

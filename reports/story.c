@@ -9,17 +9,18 @@ enum {
     WITNESSES_AT_EACH_END = 5,
 };
 
-static bool is_step_of(const struct event *event, const struct window *window)
+static bool is_step_of(const struct history_event *event, const struct window *window)
 {
     return event->kind == EVENT_STEP && event->step == window->step &&
            strcmp(event->actor, window->service) == 0 && strcmp(event->label, window->label) == 0 &&
            (window->replica == 0 || window->replica == event->replica);
 }
 
-static const struct event *step_at(const struct history *history, const struct window *window)
+static const struct history_event *step_at(const struct history *history,
+                                           const struct window *window)
 {
     unsigned seen = 0;
-    EACH (struct event, event, history->events)
+    EACH (struct history_event, event, history->events)
         if (is_step_of(event, window) && (window->replica ? ++seen : event->n) == window->n)
             return event;
     return NULL;
@@ -35,12 +36,12 @@ static GPtrArray *faulted_steps(const struct trial_result *trial)
     return steps;
 }
 
-static bool is_minor(const struct event *event)
+static bool is_minor(const struct history_event *event)
 {
     return event->kind == EVENT_STEP && (event->step == STEP_READ || event->step == STEP_POINT);
 }
 
-static void add_beat(GArray *beats, const struct event *event, bool focal)
+static void add_beat(GArray *beats, const struct history_event *event, bool focal)
 {
     struct beat *last = beats->len ? &g_array_index(beats, struct beat, beats->len - 1) : NULL;
     struct beat beat = {.event = event, .jump_us = event->jump_us, .focal = focal};
@@ -53,7 +54,7 @@ static void add_beat(GArray *beats, const struct event *event, bool focal)
 /* A fault during start-up comes before the workload, and so the story starts earlier. */
 static guint first_told(const struct history *history, GPtrArray *faulted)
 {
-    EACH (struct event, event, history->events)
+    EACH (struct history_event, event, history->events)
         if (event->kind == EVENT_WORKLOAD || event->kind == EVENT_FAULT ||
             g_ptr_array_find(faulted, event, NULL))
             return event_index;
@@ -65,7 +66,7 @@ static GArray *notable_beats(const struct trial_result *trial)
     GArray *beats = g_array_new(false, false, sizeof(struct beat));
     g_autoptr(GPtrArray) faulted = faulted_steps(trial);
     guint first = first_told(trial->history, faulted);
-    EACH (struct event, event, trial->history->events) {
+    EACH (struct history_event, event, trial->history->events) {
         bool focal = event->kind == EVENT_FAULT || g_ptr_array_find(faulted, event, NULL);
         if (event_index >= first && (focal || !is_minor(event)))
             add_beat(beats, event, focal);
@@ -120,7 +121,7 @@ GArray *story_of(const struct trial_result *trial)
 GArray *story_in_full(const struct trial_result *trial)
 {
     GArray *beats = g_array_new(false, false, sizeof(struct beat));
-    EACH (struct event, event, trial->history->events)
+    EACH (struct history_event, event, trial->history->events)
         add_beat(beats, event, false);
     return beats;
 }

@@ -7,8 +7,8 @@
 
 /* One line of a story: an event, time passing, or a count of lines left out. */
 struct beat {
-    const struct event *event; /* NULL for lines left out. */
-    int64_t jump_us;           /* Of all the jumps that nothing told lies between. */
+    const struct history_event *event; /* NULL for lines left out. */
+    int64_t jump_us;                   /* Of all the jumps that nothing told lies between. */
     unsigned left_out;
     bool focal;
 };

@@ -80,7 +80,7 @@ void terminal_run_summary(struct terminal *terminal, const struct run_result *ru
     write_text(terminal, page.text->str, false);
 }
 
-static void add_windows(struct grid *grid, const struct event *step, fault_set faults)
+static void add_windows(struct grid *grid, const struct history_event *step, fault_set faults)
 {
     for (int side = 0; side < SIDE_COUNT; side++) {
         if (!(step->faults[side] & faults))
@@ -103,7 +103,7 @@ void terminal_windows(struct terminal *terminal, const char *name, const struct 
     page_end_line(&page);
 
     g_auto(Grid) grid = grid_new(0);
-    EACH (struct event, event, clean->history->events)
+    EACH (struct history_event, event, clean->history->events)
         add_windows(&grid, event, faults);
     page_line(&page, STYLE_BOLD, "%u window%s", grid.rows->len, plural(grid.rows->len));
     page_grid(&page, &grid, 2);

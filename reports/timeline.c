@@ -24,7 +24,7 @@ static void add_words(GString *text, const char *gap, const char *words)
         g_string_append_printf(text, "%s%s", text->len ? gap : "", excerpt);
 }
 
-static void describe_step(GString *text, const struct event *step)
+static void describe_step(GString *text, const struct history_event *step)
 {
     add_words(text, "", step->label);
     if (step->step == STEP_COMMIT || step->step == STEP_READ)
@@ -36,7 +36,7 @@ static void describe_step(GString *text, const struct event *step)
     add_words(text, "    ", step->again ? "<- again" : "");
 }
 
-static const char *verb_of(const struct event *event)
+static const char *verb_of(const struct history_event *event)
 {
     int fault = words_index(fault_kind_names, FAULT_KIND_COUNT, event->label);
     switch (event->kind) {
@@ -53,7 +53,7 @@ static const char *verb_of(const struct event *event)
     }
 }
 
-static enum style style_of(const struct event *event)
+static enum style style_of(const struct history_event *event)
 {
     if (event->kind == EVENT_FAULT)
         return STYLE_BAD;
@@ -62,7 +62,7 @@ static enum style style_of(const struct event *event)
     return event->witness ? STYLE_BOLD : STYLE_PLAIN;
 }
 
-static void add_event(struct grid *grid, const struct event *event)
+static void add_event(struct grid *grid, const struct history_event *event)
 {
     enum style style = style_of(event);
     g_autoptr(GString) text = g_string_new(NULL);

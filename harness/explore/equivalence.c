@@ -16,14 +16,15 @@ static const struct traits {
     [STEP_POINT] = {.one_way = FAULT_BIT(FAULT_KILL)},
 };
 
-static bool follows_directly(const struct event *previous, const struct event *step)
+static bool follows_directly(const struct history_event *previous, const struct history_event *step)
 {
     return previous && g_str_equal(previous->actor, step->actor) &&
            previous->replica == step->replica && previous->outcome == OUTCOME_ARRIVED &&
            traits[previous->step].request && traits[step->step].traceless;
 }
 
-fault_set equivalent_faults(const struct event *previous, const struct event *step, enum side side)
+fault_set equivalent_faults(const struct history_event *previous, const struct history_event *step,
+                            enum side side)
 {
     if (side == SIDE_AFTER)
         return traits[step->step].one_way & step->faults[SIDE_BEFORE];

@@ -6,4 +6,5 @@
 
 /* The faults on this side of `step` that are equivalent to one at the window just before.
  * `previous` is the event directly before, if that is a step whose windows are tried; else NULL. */
-fault_set equivalent_faults(const struct event *previous, const struct event *step, enum side side);
+fault_set equivalent_faults(const struct history_event *previous, const struct history_event *step,
+                            enum side side);

@@ -15,7 +15,7 @@ char *step_family(const struct window *window)
                            window->label);
 }
 
-static struct family *family_of(GHashTable *families, const struct event *step)
+static struct family *family_of(GHashTable *families, const struct history_event *step)
 {
     struct window window = event_window(step, SIDE_BEFORE);
     g_autofree char *name = step_family(&window);
@@ -31,12 +31,12 @@ static GHashTable *count_families(const struct history *history, guint start,
                                   const struct history *clean)
 {
     GHashTable *families = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    EACH (const struct event, event, history->events) {
+    EACH (const struct history_event, event, history->events) {
         if (event_index >= start && event->kind == EVENT_STEP)
             family_of(families, event)->total++;
     }
     if (clean) {
-        EACH (const struct event, event, clean->events) {
+        EACH (const struct history_event, event, clean->events) {
             if (event->kind == EVENT_STEP)
                 family_of(families, event)->when_clean++;
         }
@@ -56,7 +56,7 @@ static bool is_server_or_sink(const struct scenario *scenario, const char *peer)
 }
 
 /* The variant that is tried beside the plain fault, if any. */
-static enum variant variant_at(const struct scenario *scenario, const struct event *step,
+static enum variant variant_at(const struct scenario *scenario, const struct history_event *step,
                                enum fault_kind kind)
 {
     const struct service_spec *service = scenario_service(scenario, step->actor);
@@ -73,7 +73,7 @@ static enum variant variant_at(const struct scenario *scenario, const struct eve
 }
 
 static void offer_window(GPtrArray *offers, const struct scenario *scenario,
-                         const struct event *step, enum side side, fault_set faults,
+                         const struct history_event *step, enum side side, fault_set faults,
                          unsigned occurrence)
 {
     for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++) {
@@ -91,7 +91,7 @@ static void offer_window(GPtrArray *offers, const struct scenario *scenario,
 static guint after_last_fault(const struct history *history)
 {
     guint start = 0;
-    EACH (const struct event, event, history->events) {
+    EACH (const struct history_event, event, history->events) {
         if (event->kind == EVENT_FAULT)
             start = event_index + 1;
     }
@@ -104,10 +104,11 @@ GPtrArray *offers_list(const struct history *history, const struct offer_rules *
     GPtrArray *offers = g_ptr_array_new_with_free_func(g_free);
     guint start = after_last_fault(history);
     g_autoptr(GHashTable) families = count_families(history, start, rules->clean);
-    const struct event *previous = NULL; /* The event just before, if its windows were offered. */
+    const struct history_event *previous =
+        NULL; /* The event just before, if its windows were offered. */
     for (guint i = start; i < history->events->len; i++) {
-        const struct event *step = history->events->pdata[i];
-        const struct event *neighbour = g_steal_pointer(&previous);
+        const struct history_event *step = history->events->pdata[i];
+        const struct history_event *neighbour = g_steal_pointer(&previous);
         if (step->kind != EVENT_STEP)
             continue;
         struct family *family = family_of(families, step);

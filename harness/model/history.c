@@ -8,7 +8,7 @@ const char *const outcome_names[OUTCOME_COUNT] = {"arrived", "withheld", "inject
 
 static void event_free(void *pointer)
 {
-    struct event *event = pointer;
+    struct history_event *event = pointer;
     g_free(event->actor);
     g_free(event->label);
     g_free(event->detail);
@@ -32,10 +32,10 @@ void history_free(struct history *history)
     g_free(history);
 }
 
-struct event *history_add(struct history *history, enum event_kind kind, int64_t at_us,
-                          const char *actor, const char *label, const char *detail)
+struct history_event *history_add(struct history *history, enum event_kind kind, int64_t at_us,
+                                  const char *actor, const char *label, const char *detail)
 {
-    struct event *event = g_new0(struct event, 1);
+    struct history_event *event = g_new0(struct history_event, 1);
     event->kind = kind;
     event->at_us = at_us;
     event->actor = g_strdup(actor);
@@ -45,7 +45,7 @@ struct event *history_add(struct history *history, enum event_kind kind, int64_t
     return event;
 }
 
-struct window event_window(const struct event *step, enum side side)
+struct window event_window(const struct history_event *step, enum side side)
 {
     return (struct window){
         .service = step->actor,

@@ -23,7 +23,8 @@ enum outcome {
 extern const char *const event_kind_names[EVENT_KIND_COUNT];
 extern const char *const outcome_names[OUTCOME_COUNT];
 
-struct event {
+/* One event. The plain name is libevent's. */
+struct history_event {
     enum event_kind kind;
     int64_t at_us;    /* On the services' clock, since the trial began. */
     char *actor;      /* The service; "client" for the workload; "clock" for a jump. */
@@ -43,7 +44,7 @@ struct event {
 };
 
 typedef struct history {
-    GPtrArray *events; /* struct event */
+    GPtrArray *events; /* struct history_event */
 } History;
 
 struct history *history_new(void);
@@ -51,8 +52,8 @@ void history_free(struct history *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
 
 /* Copies the strings. The event stays at the returned address for the life of the history. */
-struct event *history_add(struct history *history, enum event_kind kind, int64_t at_us,
-                          const char *actor, const char *label, const char *detail);
+struct history_event *history_add(struct history *history, enum event_kind kind, int64_t at_us,
+                                  const char *actor, const char *label, const char *detail);
 
 /* The window on one side of a step. It borrows the event's strings, and names no replica. */
-struct window event_window(const struct event *step, enum side side);
+struct window event_window(const struct history_event *step, enum side side);

@@ -18,7 +18,7 @@ static bool always(const void *owner)
 
 static bool is_step(const void *event)
 {
-    return ((const struct event *)event)->kind == EVENT_STEP;
+    return ((const struct history_event *)event)->kind == EVENT_STEP;
 }
 
 static const struct field event_fields[] = {
@@ -33,8 +33,8 @@ static const struct field event_fields[] = {
     {MEMBER(event, jump_us, FIELD_INT64)},
     {MEMBER(event, peer, FIELD_OPTIONAL)},
     {MEMBER(event, outcome, FIELD_ENUM), NAMES(outcome_names)},
-    {.name = "faults_before", FIELD_FAULTS, offsetof(struct event, faults[SIDE_BEFORE])},
-    {.name = "faults_after", FIELD_FAULTS, offsetof(struct event, faults[SIDE_AFTER])},
+    {.name = "faults_before", FIELD_FAULTS, offsetof(struct history_event, faults[SIDE_BEFORE])},
+    {.name = "faults_after", FIELD_FAULTS, offsetof(struct history_event, faults[SIDE_AFTER])},
     {MEMBER(event, witness, FIELD_OPTIONAL)},
     {MEMBER(event, again, FIELD_BOOL)},
     {0},

@@ -1,5 +1,6 @@
 /* Forks the workers, listens to them, and sees them out. */
 #include "runner/crew.h"
+#include "lane/folder.h"
 #include "runner/channel.h"
 #include "runner/orphans.h"
 #include "runner/scratch.h"
@@ -240,7 +241,7 @@ bool crew_stop(struct crew *crew, bool interrupt, GError **error)
     }
     orphans_kill(crew->spared);
     if (crew->scratch)
-        scratch_remove(crew->scratch);
+        folder_remove(crew->scratch);
 
     close_all(crew);
     g_array_unref(crew->spared);

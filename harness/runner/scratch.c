@@ -1,14 +1,12 @@
-/* Makes and removes a run's private folders. */
+/* Makes a run's private folders. */
 #include "runner/scratch.h"
 
 #include <errno.h>
-#include <ftw.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
 /* The path of a Unix socket below it may have 107 bytes at most. */
-enum { MAX_PARENT_BYTES = 48, FOLDER_MODE = 0711, WALK_DESCRIPTORS = 16 };
+enum { MAX_PARENT_BYTES = 48, FOLDER_MODE = 0711 };
 
 /* Takes `path`. The mode is set afterwards, since the umask would cut it down. */
 static char *open_up(char *path, bool made, GError **error)
@@ -34,16 +32,4 @@ char *scratch_new_lane(const char *scratch, unsigned lane, GError **error)
 {
     char *path = g_strdup_printf("%s/%u", scratch, lane);
     return open_up(path, mkdir(path, FOLDER_MODE) == 0, error);
-}
-
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *walk)
-{
-    remove(path);
-    return 0; /* One entry that stays is no reason to keep the rest. */
-}
-
-void scratch_remove(const char *folder)
-{
-    nftw(folder, remove_entry, WALK_DESCRIPTORS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }

@@ -7,6 +7,3 @@
 /* Each returns the path of a folder that it made. */
 char *scratch_new(GError **error);
 char *scratch_new_lane(const char *scratch, unsigned lane, GError **error);
-
-/* Removes a folder with all that is in it, following no link and entering no other mount. */
-void scratch_remove(const char *folder);

@@ -1,5 +1,6 @@
 /* The worker's side of the channel: a loop around one rig. */
 #include "runner/worker.h"
+#include "lane/folder.h"
 #include "model/result_json.h"
 #include "runner/channel.h"
 #include "runner/scratch.h"
@@ -136,7 +137,7 @@ void worker_main(const struct worker_orders *orders)
     g_clear_pointer(&worker.rig, rig_close);
     json_decref(worker.baseline);
 
-    scratch_remove(orders->folder);
+    folder_remove(orders->folder);
     char *scratch = g_path_get_dirname(orders->folder);
     rmdir(scratch); /* Succeeds for the last lane out: the runner may be dead. */
     g_free(scratch);

@@ -1,11 +1,12 @@
 /* Builds the samples by hand, as the runner would. */
 #include "samples.h"
 
-struct event *add_step(struct trial_result *trial, const char *actor, enum step_kind step,
-                       const char *label, const char *detail)
+struct history_event *add_step(struct trial_result *trial, const char *actor, enum step_kind step,
+                               const char *label, const char *detail)
 {
     int64_t at_us = trial->history->events->len * MILLISECOND_US;
-    struct event *event = history_add(trial->history, EVENT_STEP, at_us, actor, label, detail);
+    struct history_event *event =
+        history_add(trial->history, EVENT_STEP, at_us, actor, label, detail);
     event->step = step;
     event->n = 1;
     return event;
@@ -23,7 +24,7 @@ struct trial_result *sample_trial(void)
     history_add(trial->history, EVENT_WORKLOAD, 0, "client", "request", "save");
     add_step(trial, "api", STEP_COMMIT, "orders+outbox", "");
     add_step(trial, "relay", STEP_READ, "outbox", "");
-    struct event *call = add_step(trial, "relay", STEP_CALL, "mailer", "POST /send");
+    struct history_event *call = add_step(trial, "relay", STEP_CALL, "mailer", "POST /send");
     call->witness = g_strdup("o1");
     history_add(trial->history, EVENT_FAULT, 0, "relay", "kill", "after the call");
     history_add(trial->history, EVENT_START, 0, "relay", "", "");

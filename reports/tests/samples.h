@@ -5,8 +5,8 @@
 
 #include <criterion/criterion.h>
 
-struct event *add_step(struct trial_result *trial, const char *actor, enum step_kind step,
-                       const char *label, const char *detail);
+struct history_event *add_step(struct trial_result *trial, const char *actor, enum step_kind step,
+                               const char *label, const char *detail);
 void add_jump(struct trial_result *trial, int64_t jump_us);
 
 /* The relay is killed after its call, and calls again. */

@@ -25,7 +25,7 @@ Test(story, a_fault_before_the_workload_is_told)
 {
     g_autoptr(TrialResult) trial = trial_result_new("cut@a.2:before-read:t:1");
     add_step(trial, "a", STEP_READ, "t", "")->replica = 1;
-    struct event *read = add_step(trial, "a", STEP_READ, "t", "");
+    struct history_event *read = add_step(trial, "a", STEP_READ, "t", "");
     read->replica = 2;
     read->outcome = OUTCOME_WITHHELD;
     history_add(trial->history, EVENT_WORKLOAD, 0, "client", "sql", "");
@@ -46,7 +46,7 @@ static struct trial_result *long_trial(void)
 Test(story, a_long_one_keeps_its_ends_and_what_surrounds_the_witness)
 {
     g_autoptr(TrialResult) trial = long_trial();
-    ((struct event *)trial->history->events->pdata[50])->witness = g_strdup("o1");
+    ((struct history_event *)trial->history->events->pdata[50])->witness = g_strdup("o1");
     expect_text(tell(trial), "  a  ack  0\n  a  ack  1\n  a  ack  2\n"
                              "  ... 44 more events\n"
                              "  a  ack  47\n  a  ack  48\n  a  ack  49\n"
@@ -59,7 +59,7 @@ Test(story, a_long_one_keeps_its_ends_and_what_surrounds_the_witness)
 Test(story, a_retry_loop_is_cut_short)
 {
     g_autoptr(TrialResult) trial = long_trial();
-    EACH (struct event, event, trial->history->events)
+    EACH (struct history_event, event, trial->history->events)
         event->witness = g_strdup("o1");
     expect_part(tell(trial), "  a  ack  7  o1\n  ... 84 more events\n  a  ack  92  o1\n");
 }

@@ -114,7 +114,7 @@ Test(terminal, the_summary_names_what_did_not_pass)
 Test(terminal, windows_are_listed_for_the_chosen_faults)
 {
     g_autoptr(TrialResult) clean = trial_result_new("");
-    struct event *step = add_step(clean, "api", STEP_REPLY, "GET /", "200");
+    struct history_event *step = add_step(clean, "api", STEP_REPLY, "GET /", "200");
     step->faults[SIDE_BEFORE] = FAULT_BIT(FAULT_KILL) | FAULT_BIT(FAULT_CUT);
     step->faults[SIDE_AFTER] = FAULT_BIT(FAULT_CUT);
     terminal_windows(&screen, "orders", clean, FAULT_BIT(FAULT_KILL), 2, 90);

@@ -24,12 +24,12 @@ void fixture_close(void)
 
 static void add_step(struct history *history, char **words, fault_set faults)
 {
-    struct event *step = history_add(history, EVENT_STEP, 0, words[0], words[2], "");
+    struct history_event *step = history_add(history, EVENT_STEP, 0, words[0], words[2], "");
     step->step = words_index(step_kind_names, STEP_KIND_COUNT, words[1]);
     step->faults[SIDE_BEFORE] = step->faults[SIDE_AFTER] = faults;
     const char *peers[STEP_KIND_COUNT] = {[STEP_REPLY] = "client", [STEP_CALL] = step->label};
     step->peer = g_strdup(peers[step->step] ? peers[step->step] : "postgres");
-    EACH (const struct event, event, history->events)
+    EACH (const struct history_event, event, history->events)
         step->n += event->kind == EVENT_STEP && event->step == step->step &&
                    g_str_equal(event->actor, step->actor) && g_str_equal(event->label, step->label);
 }

@@ -35,10 +35,10 @@ static void expect_json(const struct trial_result *trial, const char *expected)
 Test(result, json_keeps_every_member)
 {
     g_autoptr(TrialResult) trial = read_trial(full_trial, NULL);
-    const struct event *step = trial->history->events->pdata[0];
+    const struct history_event *step = trial->history->events->pdata[0];
     cr_expect_eq(step->faults[SIDE_AFTER], FAULT_BIT(FAULT_TERM));
     cr_expect(step->step == STEP_ACK && step->outcome == OUTCOME_WITHHELD && step->again);
-    cr_expect_str_eq(((struct event *)trial->history->events->pdata[1])->label, "");
+    cr_expect_str_eq(((struct history_event *)trial->history->events->pdata[1])->label, "");
     cr_expect_eq(((struct counts *)trial->counts->pdata[0])->lost, 6);
     cr_expect_eq(trial->oldest_pending_us, 6 * HOUR_US);
     expect_json(trial, full_trial);
@@ -57,7 +57,7 @@ Test(result, a_label_that_is_not_utf8_survives_json)
     history_add(trial->history, EVENT_STEP, 0, "a", "caf\xe9", "");
     g_autoptr(json_t) json = trial_result_to_json(trial);
     g_autoptr(TrialResult) copy = trial_result_from_json(json, NULL);
-    cr_assert_str_eq(((struct event *)copy->history->events->pdata[0])->label, "caf\xe9");
+    cr_assert_str_eq(((struct history_event *)copy->history->events->pdata[0])->label, "caf\xe9");
 }
 
 Test(result, json_of_the_wrong_shape_is_refused_with_its_place)

@@ -1,0 +1,35 @@
+/* The clock that a lane's services and servers share: real time, plus all the jumps so far. */
+#pragma once
+
+#include "lane/tree.h"
+#include "preload/shared.h"
+
+struct clock {
+    struct shared_page *page;
+    char *page_path, *library_path;
+};
+
+/* Writes the page and the preloaded library into `folder`. `server_user` may use them too. */
+bool clock_open(struct clock *clock, const char *folder, uid_t server_user, GError **error);
+void clock_close(struct clock *clock);
+
+int64_t clock_now_us(const struct clock *clock);
+int64_t clock_wall_us(const struct clock *clock);
+void clock_jump(struct clock *clock, int64_t duration_us);
+void clock_rewind_wall(struct clock *clock); /* Back to the real date. */
+
+/* Wakes the overdue sleepers of the servers or, if there are none, the others: a server's answer
+ * should come before its client's time-out. Call it when all sleep. False if there were none. */
+bool clock_ring(struct clock *clock, const struct tree *tree);
+
+/* Time until a timer of the services is due. A server's process that serves one counts as theirs.
+ */
+struct wakes {
+    int64_t first_us; /* INT64_MAX if there is none. */
+    int64_t last_us;  /* The last within `limit_us` that is not of `except`, or 0. */
+};
+struct wakes clock_wakes(const struct clock *clock, const struct tree *tree, int64_t limit_us,
+                         const struct party *except);
+
+/* Why a service's process does not follow this clock, or NULL if all do. Call it when all sleep. */
+char *clock_deaf_service(const struct clock *clock, struct tree *tree);

@@ -1,0 +1,124 @@
+#include "lane/lane.h"
+
+#include <errno.h>
+#include <pwd.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* While others are busy we first hand them the core, and then look less and less often. */
+enum { YIELDS_BEFORE_WAITING = 4, FIRST_WAIT_US = 50, LONGEST_WAIT_US = 2000 };
+
+static void on_signal(evutil_socket_t signal_number, short what, void *context)
+{
+    (void)what;
+    struct lane *lane = context;
+    lane->interrupted |= signal_number != SIGCHLD;
+}
+
+static void on_alarm(evutil_socket_t fd, short what, void *context)
+{
+    (void)fd, (void)what, (void)context;
+}
+
+static bool choose_server_user(struct lane *lane, GError **error)
+{
+    lane->server_user = geteuid();
+    lane->server_group = getegid();
+    if (geteuid() != 0)
+        return true;
+    const struct passwd *nobody = getpwnam("nobody");
+    if (!nobody)
+        return FAIL(error, "PostgreSQL cannot run as root, and there is no user \"nobody\"");
+    lane->server_user = nobody->pw_uid;
+    lane->server_group = nobody->pw_gid;
+    return true;
+}
+
+static void open_events(struct lane *lane)
+{
+    static const int numbers[G_N_ELEMENTS(lane->signals)] = {SIGINT, SIGTERM, SIGHUP, SIGCHLD};
+    struct event_config *config = event_config_new();
+    event_config_set_flag(config, EVENT_BASE_FLAG_NOLOCK | EVENT_BASE_FLAG_IGNORE_ENV |
+                                      EVENT_BASE_FLAG_PRECISE_TIMER);
+    lane->events = event_base_new_with_config(config);
+    event_config_free(config);
+    lane->alarm = evtimer_new(lane->events, on_alarm, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        lane->signals[i] = evsignal_new(lane->events, numbers[i], on_signal, lane);
+        event_add(lane->signals[i], NULL);
+    }
+}
+
+struct lane *lane_open(const char *folder, GError **error)
+{
+    struct rlimit files; /* Two for each thread that is watched, and two for each connection. */
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = MAX(files.rlim_cur, MIN(files.rlim_max, 16384));
+    setrlimit(RLIMIT_NOFILE, &files);
+
+    struct lane *lane = g_new0(struct lane, 1);
+    lane->folder = g_strdup(folder);
+    open_events(lane);
+    bool opened = tree_open(&lane->tree, error) && choose_server_user(lane, error);
+    if (opened && (g_mkdir_with_parents(folder, 0711) != 0 || chmod(folder, 0711) != 0))
+        opened = FAIL(error, "cannot make %s: %s", folder, g_strerror(errno));
+    if (opened && clock_open(&lane->clock, folder, lane->server_user, error))
+        return lane;
+    lane_close(lane);
+    return NULL;
+}
+
+void lane_close(struct lane *lane)
+{
+    tree_close(&lane->tree);
+    clock_close(&lane->clock);
+    for (size_t i = 0; i < G_N_ELEMENTS(lane->signals); i++)
+        event_free(lane->signals[i]);
+    event_free(lane->alarm);
+    event_base_free(lane->events);
+    g_free(lane->folder);
+    g_free(lane);
+}
+
+bool lane_goes_on(const struct lane *lane, GError **error)
+{
+    if (lane->interrupted)
+        g_set_error(error, CRASHWINDOW_ERROR, ERROR_INTERRUPTED, "interrupted");
+    return !lane->interrupted;
+}
+
+void lane_await_event(struct lane *lane, int64_t patience_us)
+{
+    event_add(lane->alarm, &(struct timeval){patience_us / SECOND_US, patience_us % SECOND_US});
+    event_base_loop(lane->events, EVLOOP_ONCE);
+    event_del(lane->alarm);
+}
+
+static bool is_quiet(struct lane *lane)
+{
+    tree_first_look(&lane->tree);
+    event_base_loop(lane->events, EVLOOP_NONBLOCK);
+    return tree_second_look(&lane->tree);
+}
+
+bool lane_await_quiet(struct lane *lane, int64_t patience_us)
+{
+    int64_t give_up_us = g_get_monotonic_time() + patience_us, wait_us = FIRST_WAIT_US;
+    for (unsigned round = 0; !lane->interrupted && g_get_monotonic_time() < give_up_us; round++) {
+        if (round < YIELDS_BEFORE_WAITING) {
+            sched_yield();
+        } else {
+            lane_await_event(lane, wait_us);
+            wait_us = MIN(wait_us + wait_us / 4, LONGEST_WAIT_US);
+        }
+        if (!is_quiet(lane))
+            continue;
+        if (!clock_ring(&lane->clock, &lane->tree))
+            return true;
+        round = 0;
+        wait_us = FIRST_WAIT_US;
+    }
+    return false;
+}

@@ -1,0 +1,285 @@
+#include "lane/postgres.h"
+
+#include "lane/folder.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <sys/shm.h>
+#include <unistd.h>
+
+enum {
+    OLDEST_VERSION = 150000
+}; /* The first whose table counters are exact once a backend exits. */
+
+/* A scenario's `settings` may replace these. */
+static const char *const defaults[] = {
+    "fsync=off", /* Processes crash here, not the machine, so what was written stays. */
+    "full_page_writes=off",
+    "shared_buffers=32MB",
+    "dynamic_shared_memory_type=mmap", /* In its own folder, where nothing outlives the run. */
+    /* Background work that a jump of the clock would set off. */
+    "autovacuum=off",
+    "checkpoint_timeout=1d",
+    "bgwriter_delay=10s",
+    "jit=off",
+    "timezone=UTC",
+    "log_timezone=UTC",
+    "log_checkpoints=off",
+    /* A jump must not end a connection that a fault is holding. */
+    "authentication_timeout=600",
+};
+
+static char *find_programs(GError **error)
+{
+    g_autofree char *on_path = g_find_program_in_path("initdb");
+    g_autofree char *newest = on_path ? realpath(on_path, NULL) : NULL;
+    glob_t debian = {0};
+    if (!on_path && glob("/usr/lib/postgresql/*/bin/initdb", 0, NULL, &debian) == 0)
+        for (size_t i = 0; i < debian.gl_pathc; i++)
+            if (!newest || strverscmp(debian.gl_pathv[i], newest) > 0) {
+                g_free(newest);
+                newest = g_strdup(debian.gl_pathv[i]);
+            }
+    globfree(&debian);
+    if (!newest)
+        (void)FAIL(error, "PostgreSQL's server programs are not installed: no initdb on PATH or in "
+                          "/usr/lib/postgresql. On Debian: apt install postgresql");
+    return newest ? g_path_get_dirname(newest) : NULL;
+}
+
+static bool create(struct server *server, GError **error)
+{
+    struct postgres *postgres = (struct postgres *)server;
+    postgres->data = g_build_filename(server->folder, "data", NULL);
+    postgres->saved = g_build_filename(server->folder, "saved", NULL);
+    if (!(postgres->programs = find_programs(error)))
+        return false;
+    g_autofree char *fresh = g_build_filename(server->folder, "fresh", NULL);
+    if (!g_file_test(fresh, G_FILE_TEST_IS_DIR)) {
+        g_autofree char *initdb = g_build_filename(postgres->programs, "initdb", NULL);
+        g_auto(GStrv) environment = process_environment(server->lane);
+        const char *argv[] = {initdb, "--auth=trust",     "--username=postgres", "--no-sync", "-E",
+                              "UTF8", "--locale=C.UTF-8", "--wal-segsize=1",     fresh,       NULL};
+        if (!party_start(&server->party, server->lane,
+                         &(struct launch){argv, server->folder, environment, true}, error) ||
+            !party_await(&server->party, server->lane, error)) {
+            g_prefix_error(error, "initdb: ");
+            return false;
+        }
+    }
+    return folder_mirror(fresh, postgres->data, error);
+}
+
+static bool launch(struct server *server, GError **error)
+{
+    struct postgres *postgres = (struct postgres *)server;
+    g_autoptr(GPtrArray) argv = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(argv, g_build_filename(postgres->programs, "postgres", NULL));
+    g_ptr_array_add(argv, g_strconcat("-D", postgres->data, NULL));
+    for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
+        g_ptr_array_add(argv, g_strconcat("--", defaults[i], NULL));
+    EACH (struct pair, setting, server->spec->settings)
+        g_ptr_array_add(argv, g_strdup_printf("--%s=%s", setting->name, setting->value));
+    g_ptr_array_add(argv, g_strdup("--listen_addresses="));
+    g_ptr_array_add(argv, g_strdup("--port=5432"));
+    g_ptr_array_add(argv, g_strdup("--lc_messages=C")); /* Labels are read from its own words. */
+    g_ptr_array_add(argv, g_strdup_printf("--unix_socket_directories=\"%s\"", server->folder));
+    g_ptr_array_add(argv, NULL);
+
+    /* A killed server leaves these, naming a process id that a stranger may have by now. */
+    g_autofree char *pid_file = g_build_filename(postgres->data, "postmaster.pid", NULL);
+    g_autofree char *socket_lock = g_strconcat(server->socket, ".lock", NULL);
+    unlink(pid_file);
+    unlink(socket_lock);
+    g_auto(GStrv) environment = process_environment(server->lane);
+    return party_start(
+        &server->party, server->lane,
+        &(struct launch){(const char *const *)argv->pdata, server->folder, environment, true},
+        error);
+}
+
+/* Its System V segment would outlive a SIGKILL. Marked now, it goes with its last process. */
+static void disown_segment(const struct postgres *postgres)
+{
+    enum { SEGMENT_LINE = 6 };
+    g_autofree char *path = g_build_filename(postgres->data, "postmaster.pid", NULL);
+    g_autofree char *text = NULL;
+    g_auto(GStrv) lines =
+        g_file_get_contents(path, &text, NULL, NULL) ? g_strsplit(text, "\n", -1) : NULL;
+    if (!lines || g_strv_length(lines) <= SEGMENT_LINE)
+        return;
+    const char *id = strrchr(g_strchomp(lines[SEGMENT_LINE]), ' ');
+    struct shmid_ds segment;
+    int segment_id = id ? (int)strtol(id, NULL, 10) : -1;
+    if (shmctl(segment_id, IPC_STAT, &segment) == 0 &&
+        segment.shm_cpid == postgres->server.party.pid)
+        shmctl(segment_id, IPC_RMID, NULL);
+}
+
+static void ignore_notice(void *context, const char *message)
+{
+    (void)context, (void)message;
+}
+
+PGconn *postgres_connect(const struct postgres *postgres)
+{
+    /* libpq reads these from the environment for whatever is not given, and they could lead to a
+     * real server or change what a check sees. */
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++)
+        if (g_str_has_prefix(*name, "PG"))
+            g_unsetenv(*name);
+    const char *keys[] = {"host", "port", "user", "dbname", "client_encoding", "application_name",
+                          NULL};
+    const char *values[] = {postgres->server.folder, "5432", "postgres", "postgres", "UTF8",
+                            "crashwindow",           NULL};
+    PGconn *connection = PQconnectdbParams(keys, values, false);
+    PQsetNoticeProcessor(connection, ignore_notice, NULL);
+    return connection;
+}
+
+static void disconnect(struct server *server)
+{
+    struct postgres *postgres = (struct postgres *)server;
+    g_clear_pointer(&postgres->admin, PQfinish);
+    g_clear_pointer(&postgres->ledger_schema, g_free);
+}
+
+static bool connect_admin(struct server *server)
+{
+    struct postgres *postgres = (struct postgres *)server;
+    postgres->admin = postgres_connect(postgres);
+    /* The ledger's views are temporary, and would otherwise hide a table called `messages`. */
+    if (!postgres_do(
+            postgres,
+            "SET track_counts = off; SET statement_timeout = '60s'; SET lock_timeout = '1s';"
+            "SET idle_in_transaction_session_timeout = 0; SET idle_session_timeout = 0;"
+            "SET stats_fetch_consistency = none;"
+            "SELECT set_config('search_path', current_setting('search_path') || ', pg_temp', "
+            "false)",
+            NULL) &&
+        PQstatus(postgres->admin) != CONNECTION_OK) {
+        disconnect(server);
+        return false;
+    }
+    disown_segment(postgres);
+    return true;
+}
+
+static bool reset_cold(struct server *server, GError **error)
+{
+    struct postgres *postgres = (struct postgres *)server;
+    if (!folder_mirror(postgres->saved, postgres->data, error) || !server_start(server, error))
+        return false;
+    if (postgres->seed && !seed_watch(postgres->seed, postgres))
+        g_clear_pointer(&postgres->seed, seed_free);
+    return true;
+}
+
+static bool save(struct server *server, GError **error)
+{
+    struct postgres *postgres = (struct postgres *)server;
+    if (PQserverVersion(postgres->admin) < OLDEST_VERSION)
+        return FAIL(error, "%s holds PostgreSQL %d; 15 or later is needed", postgres->programs,
+                    PQserverVersion(postgres->admin) / 10000);
+    postgres->seed = seed_take(postgres);
+    disconnect(server);
+    kill(server->party.pid, SIGINT); /* A clean stop, so that a copy starts without recovery. */
+    if (!party_await(&server->party, server->lane, error)) {
+        g_prefix_error(error, "stopping postgres: ");
+        return false;
+    }
+    server->needs_cold_reset = true;
+    return folder_mirror(postgres->data, postgres->saved, error);
+}
+
+static bool reset_warm(struct server *server)
+{
+    struct postgres *postgres = (struct postgres *)server;
+    /* A backend can outlive its client, and only reports what it wrote when it exits. */
+    tree_dismiss_guests(&server->lane->tree, &server->party);
+    return postgres->seed && seed_restore(postgres->seed, postgres);
+}
+
+static void destroy(struct server *server)
+{
+    struct postgres *postgres = (struct postgres *)server;
+    g_clear_pointer(&postgres->seed, seed_free);
+    g_free(postgres->programs);
+    g_free(postgres->data);
+    g_free(postgres->saved);
+}
+
+bool postgres_succeeded(const PGresult *result, PGconn *connection, GError **error)
+{
+    ExecStatusType status = PQresultStatus(result);
+    if (status == PGRES_TUPLES_OK || status == PGRES_COMMAND_OK)
+        return true;
+    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    const char *hint = PQresultErrorField(result, PG_DIAG_MESSAGE_HINT);
+    const char *code = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    g_autofree char *otherwise = g_strchomp(g_strdup(PQerrorMessage(connection)));
+    if (!message)
+        message = *otherwise ? otherwise : "it is not a statement that can be run here";
+    g_set_error(error, CRASHWINDOW_ERROR,
+                g_strcmp0(code, "55P03") == 0 ? ERROR_LOCKED : ERROR_SETUP, "%s%s%s", message,
+                hint ? ". " : "", hint ? hint : "");
+    return false;
+}
+
+bool postgres_do(struct postgres *postgres, const char *sql, GError **error)
+{
+    g_autoptr(PGresult) result = PQexec(postgres->admin, sql);
+    return postgres_succeeded(result, postgres->admin, error);
+}
+
+json_t *postgres_rows(struct postgres *postgres, const char *sql, const char *parameter,
+                      GError **error)
+{
+    g_autoptr(PGresult) result =
+        PQexecParams(postgres->admin, sql, parameter ? 1 : 0, NULL, &parameter, NULL, NULL, 0);
+    if (!postgres_succeeded(result, postgres->admin, error))
+        return NULL;
+    if (PQresultStatus(result) != PGRES_TUPLES_OK) {
+        (void)FAIL(error, "expected a query that returns rows");
+        return NULL;
+    }
+    json_t *rows = json_array();
+    for (int row = 0; row < PQntuples(result); row++) {
+        json_t *values = json_array();
+        for (int column = 0; column < PQnfields(result); column++)
+            json_array_append_new(values,
+                                  PQgetisnull(result, row, column)
+                                      ? json_null()
+                                      : json_text(PQgetvalue(result, row, column),
+                                                  (size_t)PQgetlength(result, row, column)));
+        json_array_append_new(rows, values);
+    }
+    return rows;
+}
+
+/* No sslmode in the URL: some drivers reject parameters that they do not know. */
+static const char *const variables[] = {
+    "PGHOST",    "127.0.0.1",  "PGPORT",       "%d",         "PGUSER",
+    "postgres",  "PGPASSWORD", "postgres",     "PGDATABASE", "postgres",
+    "PGSSLMODE", "disable",    "PGGSSENCMODE", "disable",    NULL,
+};
+
+const struct server_kind postgres_kind = {
+    .name = "postgres",
+    .size = sizeof(struct postgres),
+    .protocol = &postgres_protocol,
+    .socket_name = ".s.PGSQL.5432",
+    .url_format = "postgresql://postgres:postgres@127.0.0.1:%d/postgres",
+    .url_variable = "DATABASE_URL",
+    .variables = variables,
+    .help_format = "psql postgresql://postgres@127.0.0.1:%d/postgres",
+    .create = create,
+    .launch = launch,
+    .connect = connect_admin,
+    .disconnect = disconnect,
+    .destroy = destroy,
+    .save = save,
+    .reset_warm = reset_warm,
+    .reset_cold = reset_cold,
+};

@@ -1,0 +1,161 @@
+#include "lane/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MAX_TAIL_BYTES = 16 * 1024, BLAME_LINES = 15 };
+#define MAX_COMMAND_US (10 * MINUTE_US)
+
+void party_init(struct party *party, const struct lane *lane, const char *name, enum role role)
+{
+    *party = (struct party){.name = g_strdup(name), .role = role, .exited = true};
+    party->log = g_strdup_printf("%s/%s.log", lane->folder, name);
+    unlink(party->log);
+}
+
+void party_clear(struct party *party, struct lane *lane)
+{
+    tree_forget(&lane->tree, party);
+    g_free(party->name);
+    g_free(party->log);
+}
+
+static char **prepend(char **environment, const char *name, const char *value)
+{
+    const char *old = g_environ_getenv(environment, name);
+    g_autofree char *joined = g_strjoin(":", value, old && *old ? old : NULL, NULL);
+    return g_environ_setenv(environment, name, joined, true);
+}
+
+char **process_environment(const struct lane *lane)
+{
+    static const char *const leads[] = {"DATABASE_URL",  "REDIS_URL", "AMQP_URL",
+                                        "KAFKA_BROKERS", "PORT",      "http_proxy",
+                                        "HTTP_PROXY",    "all_proxy", "ALL_PROXY"};
+    char **environment = g_get_environ();
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++)
+        if (g_str_has_prefix(*name, "PG"))
+            environment = g_environ_unsetenv(environment, *name);
+    for (size_t i = 0; i < G_N_ELEMENTS(leads); i++)
+        environment = g_environ_unsetenv(environment, leads[i]);
+
+    /* Programs that were installed with this one, such as the reference, are found by name. */
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *beside = g_path_get_dirname(program ? program : "/usr/bin/");
+    if (!g_str_equal(beside, "/usr/bin")) /* In front, that would hide a virtualenv. */
+        environment = prepend(environment, "PATH", beside);
+
+    environment = prepend(environment, "LD_PRELOAD", lane->clock.library_path);
+    /* A sanitized program otherwise refuses to run behind a preloaded library. */
+    environment = prepend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+    /* A killed process never writes out what it had buffered. */
+    environment = g_environ_setenv(environment, "PYTHONUNBUFFERED", "1", false);
+    return g_environ_setenv(environment, PAGE_VARIABLE, lane->clock.page_path, true);
+}
+
+struct identity {
+    uid_t user;
+    gid_t group;
+};
+
+static void prepare_child(void *context)
+{
+    const struct identity *identity = context;
+    setpgid(0, 0);
+    signal(SIGTTOU, SIG_IGN); /* Its group is in the terminal's background. */
+    if (identity->user != geteuid() &&
+        (setgroups(0, NULL) != 0 || setgid(identity->group) != 0 || setuid(identity->user) != 0))
+        _exit(126);
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* After setuid, which clears it. */
+}
+
+bool party_start(struct party *party, struct lane *lane, const struct launch *launch,
+                 GError **error)
+{
+    int log = open(party->log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    if (log < 0)
+        return FAIL(error, "cannot write %s: %s", party->log, g_strerror(errno));
+    g_auto(GStrv) environment =
+        g_environ_setenv(g_strdupv(launch->environment), PARTY_VARIABLE, party->name, true);
+    struct identity identity = {launch->as_server_user ? lane->server_user : geteuid(),
+                                lane->server_group};
+    GPid pid;
+    bool started = g_spawn_async_with_fds(launch->folder, (char **)launch->argv, environment,
+                                          G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, &identity, &pid,
+                                          -1, log, log, error);
+    close(log);
+    if (started)
+        tree_adopt(&lane->tree, party, pid);
+    else
+        g_prefix_error(error, "starting %s: ", party->name);
+    return started;
+}
+
+bool party_await(struct party *party, struct lane *lane, GError **error)
+{
+    int64_t give_up_us = g_get_monotonic_time() + MAX_COMMAND_US;
+    for (tree_refresh(&lane->tree); !party->exited; tree_refresh(&lane->tree)) {
+        if (!lane_goes_on(lane, error))
+            return false;
+        if (g_get_monotonic_time() > give_up_us)
+            return party_blame(party, error, "it had not ended after ten minutes");
+        lane_await_event(lane, SECOND_US);
+    }
+    tree_kill(&lane->tree, party);
+    g_autofree char *fate = party_fate(party);
+    return party->status == 0 || party_blame(party, error, "it %s", fate);
+}
+
+char *party_fate(const struct party *party)
+{
+    if (!WIFSIGNALED(party->status))
+        return g_strdup_printf("exited with status %d", WEXITSTATUS(party->status));
+    const char *name = sigabbrev_np(WTERMSIG(party->status));
+    return g_strdup_printf("was killed by SIG%s", name ? name : "RT");
+}
+
+void party_clear_log(const struct party *party)
+{
+    unlink(party->log);
+}
+
+char *party_log_tail(const struct party *party, unsigned max_lines)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(party->log, false, NULL);
+    size_t size = file ? g_mapped_file_get_length(file) : 0, start = size;
+    const char *text = size ? g_mapped_file_get_contents(file) : "";
+    for (unsigned lines = 0; start > 0 && size - start < MAX_TAIL_BYTES; start--)
+        if (start < size && text[start - 1] == '\n' && ++lines == max_lines)
+            break;
+    return g_utf8_make_valid(text + start, (gssize)(size - start));
+}
+
+bool party_log_contains(const struct party *party, const char *text)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(party->log, false, NULL);
+    size_t size = file ? g_mapped_file_get_length(file) : 0;
+    return size && memmem(g_mapped_file_get_contents(file), size, text, strlen(text));
+}
+
+bool party_blame(const struct party *party, GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autoptr(GString) message = g_string_new("");
+    g_string_append_vprintf(message, format, arguments);
+    va_end(arguments);
+
+    g_autofree char *tail = party_log_tail(party, BLAME_LINES);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(tail), "\n", -1);
+    g_string_append(message, *lines ? ". Its last output:" : ". It printed nothing.");
+    for (char **line = lines; *line; line++) {
+        g_autofree char *excerpt = text_excerpt(*line, strlen(*line), 300);
+        g_string_append_printf(message, "\n  | %s", excerpt);
+    }
+    return FAIL(error, "%s", message->str);
+}

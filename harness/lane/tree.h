@@ -1,0 +1,69 @@
+/* The tree is every thread that descends from this process, and whose party each is. It can tell
+ * when they all sleep, and can signal a party whole, wrappers and daemons included. */
+#pragma once
+
+#include "model/common.h"
+
+#include <sys/types.h>
+
+#define PARTY_VARIABLE "CRASHWINDOW_PARTY" /* Identifies a process whose parents have all gone. */
+
+enum role { ROLE_SERVICE, ROLE_SERVER, ROLE_COMMAND };
+
+/* A command that we started, and all that it starts. */
+struct party {
+    char *name;
+    enum role role;
+    char *log; /* The file that takes its output. */
+    pid_t pid; /* Of its first process, which leads its process group. It stays after the exit. */
+    bool exited;
+    int status; /* Of that process, as from waitpid. */
+    unsigned threads;
+    ino_t hearing_program; /* The last one found to follow the clock. */
+};
+
+struct thread {
+    pid_t tid;
+    struct party *party;
+    bool leader;   /* Its id is its process's. */
+    bool resident; /* A server's own, as opposed to one that serves a connection. */
+    int stat_fd, schedstat_fd;
+    char schedstat[64];
+    ino_t examined_program;
+};
+
+struct tree {
+    GPtrArray *threads; /* struct thread */
+    GHashTable *by_tid;
+    GPtrArray *parties;
+    struct party strays; /* Adopted processes that no party is known for. */
+    int loadavg_fd;
+    pid_t scanned_to;      /* Ids up to this one need no further look. */
+    GHashTable *strangers; /* Later ids that are not ours. */
+};
+
+bool tree_open(struct tree *tree, GError **error);
+void tree_close(struct tree *tree); /* Kills all that is left. */
+
+/* The party has just been started, as `pid`. It must stay valid until it is forgotten. */
+void tree_adopt(struct tree *tree, struct party *party, pid_t pid);
+void tree_forget(struct tree *tree, struct party *party);
+
+/* Finds new threads, and collects the exits. */
+void tree_refresh(struct tree *tree);
+
+/* Quiet takes two looks. If the second finds all asleep and none has run since the first, then
+ * nothing was sent in between, and whatever we sent in between woke nobody. */
+void tree_first_look(struct tree *tree);
+bool tree_second_look(struct tree *tree);
+
+void tree_signal(struct tree *tree, struct party *party, int signal_number);
+
+/* SIGKILL until nothing of the party is left. */
+void tree_kill(struct tree *tree, struct party *party);
+
+/* SIGTERM to each process of a server that serves a connection, until none is left. */
+void tree_dismiss_guests(struct tree *tree, struct party *party);
+void tree_mark_residents(struct tree *tree, const struct party *party);
+
+bool tree_has_user(const struct tree *tree, uid_t user);

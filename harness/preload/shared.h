@@ -1,0 +1,38 @@
+/* What the harness and the library that it loads into services and servers agree on. */
+#pragma once
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdint.h>
+
+#define PAGE_VARIABLE "CRASHWINDOW_PAGE"     /* The file that holds the shared_page. */
+#define POINTS_VARIABLE "CRASHWINDOW_POINTS" /* The socket that is told of each libfiu point. */
+
+/* Wakes a sleeper whose deadline a jump has passed. A stray one is ignored by default, and a
+ * program without a terminal has no use for it. */
+#define RING_SIGNAL SIGWINCH
+
+enum { MAX_SLEEPERS = 8192, MAX_POINT_NAME = 512 };
+
+/* A thread in a timed wait, or a kernel timer of the process whose first thread this is. */
+struct sleeper {
+    _Atomic int32_t tid;         /* 0: the slot is free. */
+    _Atomic int32_t rings;       /* Sent for this deadline. Many mean that nobody listens. */
+    _Atomic int64_t deadline_ns; /* On the moved steady clock. 0 while the slot is being filled. */
+};
+
+/* Each clock reads as the real one plus its offset. Only the wall clock's ever goes back: Redis
+ * stops expiring keys if the steady one does. */
+struct shared_page {
+    _Atomic int64_t steady_offset_ns;
+    _Atomic int64_t wall_offset_ns;
+    _Atomic uint32_t slots_used; /* No slot at or past this has ever been taken. */
+    struct sleeper sleepers[MAX_SLEEPERS];
+
+    _Atomic uint8_t own_ports[UINT16_MAX + 1]; /* Loopback ports that belong to this lane. */
+    _Atomic int32_t stray_group; /* The first process group to connect anywhere else, and where. */
+    char stray_address[128];
+};
+
+/* A point sends its name and waits for one of these. */
+enum { POINT_PASS = 'p', POINT_FAIL = 'f' };

@@ -1,0 +1,144 @@
+/* What the wire saw, as tables that a check can join with the service's own.
+ *
+ * They are temporary views of the harness's connection over settings that last one transaction. For
+ * that transaction, which is rolled back, its temporary schema is renamed. So nothing is written
+ * that a service or change capture could see, and no catalog rows pile up. */
+#include "trial/state.h"
+
+#define VIEW(name, selected, columns)                                                              \
+    "CREATE TEMPORARY VIEW " name " AS SELECT seq, to_timestamp(at) AS at, " selected              \
+    ", headers, decode(raw, 'base64') AS raw, outcome FROM json_to_recordset(current_setting("     \
+    "'crashwindow." name "')::json) AS t(seq bigint, at float8, " columns                          \
+    ", headers jsonb, raw text, outcome text)"
+
+static const struct {
+    const char *name, *view;
+} tables[LEDGER_TABLE_COUNT] = {
+    [LEDGER_REQUESTS] =
+        {"requests",
+         VIEW("requests", "name, attempt, request::jsonb, status, response::jsonb, final",
+              "name text, attempt int, request text, status int, response text, final bool")},
+    [LEDGER_CALLS] = {"calls",
+                      VIEW("calls",
+                           "sink, service, replica, method, path, body::jsonb, status, effect",
+                           "sink text, service text, replica int, method text, path text, body "
+                           "text, status int, effect bool")},
+    [LEDGER_MESSAGES] =
+        {"messages", VIEW("messages", "service, replica, event, topic, id, body::jsonb",
+                          "service text, replica int, event text, topic text, id text, body text")},
+};
+
+#define READS_TABLES                                                                               \
+    "SELECT FROM pg_locks l JOIN pg_class c ON c.oid = l.relation WHERE l.pid = pg_backend_pid() " \
+    "AND c.oid >= 16384 AND c.relkind IN ('r', 'p', 'm', 'f') AND c.relpersistence <> 't'"
+
+json_t *ledger_new(void)
+{
+    return json_pack("[[], [], []]");
+}
+
+void ledger_set_outcome(json_t *row, enum outcome outcome)
+{
+    json_object_set_new(row, "outcome", json_string(outcome_names[outcome]));
+}
+
+void ledger_add(struct trial *trial, enum ledger_table table, json_t *row,
+                const struct replica *replica, enum outcome outcome)
+{
+    json_object_set_new(row, "seq", json_integer(++trial->ledger_seq));
+    json_object_set_new(row, "at",
+                        json_real((double)clock_wall_us(&trial->lane->clock) / SECOND_US));
+    json_object_set_new(row, "service", json_string(replica ? replica->spec->name : "client"));
+    json_object_set_new(row, "replica", json_integer(replica ? MAX(replica->number, 1) : 1));
+    ledger_set_outcome(row, outcome);
+    json_array_append(json_array_get(trial->ledger, table), row);
+}
+
+void ledger_add_message(struct trial *trial, json_t *row, enum step_kind event,
+                        const struct replica *replica, enum outcome outcome)
+{
+    if (!json_object_get(row, "event"))
+        json_object_set_new(row, "event", json_string(step_kind_names[event]));
+    json_object_set_new(row, "headers", json_object());
+    ledger_add(trial, LEDGER_MESSAGES, row, replica, outcome);
+}
+
+void ledger_remove(struct trial *trial, const json_t *row)
+{
+    json_t *rows = json_array_get(trial->ledger, LEDGER_MESSAGES);
+    for (size_t i = json_array_size(rows); i-- > 0;)
+        if (json_array_get(rows, i) == row) {
+            json_array_remove(rows, i);
+            return;
+        }
+}
+
+/* Under its name as sent and in lower case, since a check's author may write either. */
+json_t *ledger_headers(const struct http_message *message)
+{
+    json_t *headers = json_object();
+    for (guint i = 0; i < message->headers->len; i += 2) {
+        g_autofree char *name = g_utf8_make_valid(message->headers->pdata[i], -1);
+        g_autofree char *lower = g_ascii_strdown(name, -1);
+        const char *value = message->headers->pdata[i + 1];
+        json_object_set_new(headers, name, json_text(value, strlen(value)));
+        json_object_set_new(headers, lower, json_text(value, strlen(value)));
+    }
+    return headers;
+}
+
+bool ledger_is_needed(const char *sql)
+{
+    return strcasestr(sql, "crashwindow") != NULL;
+}
+
+static bool create_views(struct postgres *postgres, GError **error)
+{
+    for (size_t i = 0; !postgres->ledger_schema && i < LEDGER_TABLE_COUNT; i++)
+        if (!postgres_do(postgres, tables[i].view, error))
+            return false;
+    if (!postgres->ledger_schema) {
+        g_autoptr(json_t) rows =
+            postgres_rows(postgres, "SELECT pg_my_temp_schema()::regnamespace", NULL, error);
+        postgres->ledger_schema =
+            g_strdup(json_string_value(json_array_get(json_array_get(rows, 0), 0)));
+    }
+    return postgres->ledger_schema != NULL;
+}
+
+static bool begin(struct trial *trial, const char *sql, GError **error)
+{
+    struct postgres *postgres = trial->rig->postgres;
+    if (!ledger_is_needed(sql))
+        return postgres_do(postgres, "BEGIN READ ONLY", error);
+    if (!create_views(postgres, error))
+        return false;
+    g_autofree char *reveal =
+        g_strdup_printf("BEGIN; ALTER SCHEMA %s RENAME TO crashwindow; SET TRANSACTION READ ONLY",
+                        postgres->ledger_schema);
+    if (!postgres_do(postgres, reveal, error))
+        return false;
+    for (size_t i = 0; i < LEDGER_TABLE_COUNT; i++) {
+        if (!strcasestr(sql, tables[i].name))
+            continue;
+        g_autofree char *rows = json_dumps(json_array_get(trial->ledger, i), JSON_COMPACT);
+        g_autofree char *fill = g_strdup_printf(
+            "SELECT set_config('crashwindow.%s', $1, true) IS NULL", tables[i].name);
+        g_autoptr(json_t) filled = postgres_rows(postgres, fill, rows, error);
+        if (!filled)
+            return false;
+    }
+    return true;
+}
+
+json_t *ledger_query(struct trial *trial, const char *sql, bool *reads_tables, GError **error)
+{
+    struct postgres *postgres = trial->rig->postgres;
+    json_t *rows = begin(trial, sql, error) ? postgres_rows(postgres, sql, NULL, error) : NULL;
+    if (rows && reads_tables) {
+        g_autoptr(json_t) locks = postgres_rows(postgres, READS_TABLES, NULL, NULL);
+        *reads_tables = json_array_size(locks) > 0;
+    }
+    postgres_do(postgres, "ROLLBACK", NULL);
+    return rows;
+}

@@ -1,0 +1,29 @@
+#include "trial/state.h"
+
+static void sever(const struct replica *replica, const char *peer)
+{
+    route_sever(replica_route(replica, peer));
+}
+
+void peer_take_down(struct trial *trial, const char *name)
+{
+    struct server *server = rig_server(trial->rig, name);
+    unsigned *absences = server ? &server->absences : &sink_state(trial, name)->absences;
+    if ((*absences)++ == 0 && server)
+        server_kill(server);
+    steps_cut(trial, NULL, name);
+    if (!server)
+        return;
+    EACH (struct replica, replica, trial->rig->replicas)
+        sever(replica, name);
+    sever(trial->rig->client, name);
+}
+
+void peer_bring_up(struct trial *trial, const char *name)
+{
+    struct server *server = rig_server(trial->rig, name);
+    unsigned *absences = server ? &server->absences : &sink_state(trial, name)->absences;
+    if (--*absences == 0 && server && !trial->error)
+        server_start(server, &trial->error);
+    settle_note_activity(trial, true);
+}

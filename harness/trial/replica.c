@@ -1,0 +1,172 @@
+/* A replica's ports, and the environment that points its program at them. */
+#include "trial/rig.h"
+
+#include "trial/state.h"
+#include "wire/socket.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static void route_free(void *route)
+{
+    route_close(route);
+    g_free(route);
+}
+
+static void endpoint_free(void *endpoint)
+{
+    g_clear_pointer(&((struct endpoint *)endpoint)->server, http_server_close);
+    g_free(endpoint);
+}
+
+struct replica *replica_new(struct rig *rig, const struct service_spec *spec, unsigned number)
+{
+    struct replica *replica = g_new0(struct replica, 1);
+    *replica = (struct replica){.rig = rig, .spec = spec, .number = number, .port_claim = -1};
+    g_autofree char *name =
+        g_strdup_printf(number ? "%s.%u" : "%s", spec ? spec->name : "client", number);
+    party_init(&replica->party, rig->lane, name, spec ? ROLE_SERVICE : ROLE_COMMAND);
+    replica->routes = g_ptr_array_new_with_free_func(route_free);
+    replica->endpoints = g_ptr_array_new_with_free_func(endpoint_free);
+    replica->barred = g_ptr_array_new();
+    return replica;
+}
+
+void replica_free(struct replica *replica)
+{
+    party_clear(&replica->party, replica->rig->lane);
+    g_ptr_array_unref(replica->routes);
+    g_ptr_array_unref(replica->endpoints);
+    g_ptr_array_unref(replica->barred);
+    g_clear_pointer(&replica->points, points_close);
+    if (replica->port_claim >= 0)
+        close(replica->port_claim);
+    g_strfreev(replica->environment);
+    g_free(replica->command);
+    g_free(replica);
+}
+
+struct route *replica_route(const struct replica *replica, const char *peer)
+{
+    EACH (struct route, route, replica->routes)
+        if (g_strcmp0(route->peer, peer) == 0)
+            return route;
+    return NULL;
+}
+
+static int port_to(const struct replica *replica, const char *peer)
+{
+    EACH (struct endpoint, endpoint, replica->endpoints)
+        if (g_str_equal(endpoint->peer, peer))
+            return endpoint->port;
+    return replica_route(replica, peer)->port;
+}
+
+static char *resolve(const char *name, const char *part, void *context)
+{
+    struct replica *replica = context;
+    if (g_str_equal(part, "host"))
+        return g_strdup("127.0.0.1");
+    /* A service that is told its own port means to listen on it. */
+    bool own = replica->spec && g_str_equal(replica->spec->name, name) && g_str_equal(part, "port");
+    const struct server *server = rig_server(replica->rig, name);
+    const char *url = server ? server->kind->url_format : "http://127.0.0.1:%d";
+    return g_strdup_printf(g_str_equal(part, "port") ? "%d" : url,
+                           own ? replica->port : port_to(replica, name));
+}
+
+char *replica_expand(struct replica *replica, const char *text)
+{
+    return scenario_expand(text, resolve, replica);
+}
+
+static void set_variable(struct replica *replica, const char *name, const char *value)
+{
+    replica->environment = g_environ_setenv(replica->environment, name, value, true);
+}
+
+static void set_port_variable(struct replica *replica, const char *name, const char *format,
+                              int port)
+{
+    g_autofree char *value = g_strdup_printf(format, port);
+    set_variable(replica, name, value);
+}
+
+/* A service that drops root's rights is still ours. */
+static bool admits(void *owner, uid_t user)
+{
+    struct tree *tree = &((struct replica *)owner)->rig->lane->tree;
+    tree_refresh(tree);
+    return tree_has_user(tree, user);
+}
+
+static bool open_route(struct replica *replica, const struct server *server, GError **error)
+{
+    const struct server_kind *kind = server->kind;
+    struct route *route = g_new0(struct route, 1);
+    *route = (struct route){.events = server->lane->events,
+                            .protocol = kind->protocol,
+                            .peer = kind->name,
+                            .peer_socket = server->socket,
+                            .owner = replica,
+                            .watch = steps_watch,
+                            .admits = admits};
+    g_ptr_array_add(replica->routes, route);
+    if (!route_open(route, error))
+        return false;
+    server->lane->clock.page->own_ports[route->port] = true;
+    set_port_variable(replica, kind->url_variable, kind->url_format, route->port);
+    for (const char *const *variable = kind->variables; *variable; variable += 2)
+        set_port_variable(replica, variable[0], variable[1], route->port);
+    return true;
+}
+
+static bool open_endpoint(struct replica *replica, const char *peer, GError **error)
+{
+    struct lane *lane = replica->rig->lane;
+    struct endpoint *endpoint = g_new0(struct endpoint, 1);
+    *endpoint = (struct endpoint){.caller = replica, .peer = peer};
+    g_ptr_array_add(replica->endpoints, endpoint);
+    endpoint->server = http_server_open(lane->events, &endpoint->port, calls_take, endpoint, error);
+    lane->clock.page->own_ports[endpoint->port] = true;
+    return endpoint->server != NULL;
+}
+
+static bool open_service(struct replica *replica, GError **error)
+{
+    struct lane *lane = replica->rig->lane;
+    g_autofree char *points = g_strdup_printf("%s/points-%u", lane->folder, lane->sockets_made++);
+    if (!(replica->points = points_open(lane->events, points, replica, steps_watch, error)))
+        return false;
+    set_variable(replica, POINTS_VARIABLE, points);
+    if ((replica->port = socket_claim_port(&replica->port_claim)) < 0)
+        return FAIL(error, "cannot find a free port for %s: %s", replica->party.name,
+                    g_strerror(errno));
+    lane->clock.page->own_ports[replica->port] = true;
+    set_port_variable(replica, "PORT", "%d", replica->port);
+    EACH (struct pair, variable, replica->spec->env) {
+        g_autofree char *value = replica_expand(replica, variable->value);
+        /* A library of the user's own goes after ours, not in its place. */
+        g_autofree char *libraries = g_strjoin(":", lane->clock.library_path, value, NULL);
+        set_variable(replica, variable->name,
+                     g_str_equal(variable->name, "LD_PRELOAD") ? libraries : value);
+    }
+    replica->command = replica_expand(replica, replica->spec->run);
+    return true;
+}
+
+bool replica_open(struct replica *replica, GError **error)
+{
+    struct rig *rig = replica->rig;
+    replica->environment = process_environment(rig->lane);
+    EACH (struct server, server, rig->servers)
+        if (!open_route(replica, server, error))
+            return false;
+    EACH (struct sink_spec, sink, rig->scenario->sinks)
+        if (!open_endpoint(replica, sink->name, error))
+            return false;
+    EACH (struct service_spec, service, rig->scenario->services)
+        if (service->http && !open_endpoint(replica, service->name, error))
+            return false;
+    return !replica->spec || open_service(replica, error);
+}

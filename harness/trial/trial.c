@@ -1,0 +1,222 @@
+/* One trial, from the reset to its result. */
+#include "trial/fault.h"
+
+#include <unistd.h>
+
+enum { LOG_LINES = 60 };
+
+int64_t trial_now_us(const struct trial *trial)
+{
+    return clock_now_us(&trial->lane->clock);
+}
+
+struct history_event *trial_record(struct trial *trial, enum event_kind kind,
+                                   const struct replica *replica, const char *label,
+                                   const char *detail)
+{
+    struct history_event *event =
+        history_add(trial->result->history, kind, trial_now_us(trial) - trial->began_us,
+                    replica ? replica->spec->name : "client", label, detail);
+    event->replica = replica ? replica->number : 0;
+    return event;
+}
+
+char *stray_connection(const struct rig *rig)
+{
+    const struct shared_page *page = rig->lane->clock.page;
+    const char *who = page->stray_group ? "a command" : NULL;
+    EACH (struct replica, replica, rig->replicas)
+        if (who && replica->party.pid == page->stray_group)
+            who = replica->party.name;
+    if (!who)
+        return NULL;
+    g_autofree char *address = text_excerpt(
+        page->stray_address, strnlen(page->stray_address, sizeof page->stray_address), 120);
+    return g_strdup_printf(
+        "%s went round the proxy, to %s; it must use DATABASE_URL, REDIS_URL or a ${NAME.url}", who,
+        address);
+}
+
+static GHashTable *table_by_text(GDestroyNotify free_value)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_value);
+}
+
+static bool reset(struct rig *rig, bool cold, GError **error)
+{
+    clock_rewind_wall(&rig->lane->clock);
+    rig->lane->clock.page->stray_group = 0;
+    EACH (struct server, server, rig->servers)
+        if (!server_reset(server, cold, error))
+            return false;
+    return true;
+}
+
+static struct trial *trial_begin(struct rig *rig, const struct trial_order *order,
+                                 const json_t *housekeeping)
+{
+    g_autofree char *schedule = schedule_text(order->schedule);
+    struct trial *trial = g_new(struct trial, 1);
+    *trial = (struct trial){
+        .rig = rig,
+        .scenario = rig->scenario,
+        .lane = rig->lane,
+        .order = order,
+        .result = trial_result_new(schedule),
+        .housekeeping = housekeeping,
+        .sightings = housekeeping ? NULL : table_by_text(g_free),
+        .counts = table_by_text(g_free),
+        .recent_reads = table_by_text(NULL),
+        .payloads = table_by_text(NULL),
+        .rows_by_event = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref),
+        .pending_since = table_by_text(g_free),
+        .strikes = g_ptr_array_new_with_free_func((GDestroyNotify)strike_free),
+        .exchanges = g_ptr_array_new_with_free_func((GDestroyNotify)exchange_free),
+        .calls = g_ptr_array_new_with_free_func((GDestroyNotify)call_free),
+        .requests = g_ptr_array_new_with_free_func((GDestroyNotify)request_free),
+        .tasks = g_ptr_array_new_with_free_func((GDestroyNotify)task_free),
+        .sink_states = table_by_text((GDestroyNotify)sink_state_free),
+        .taken_down = g_hash_table_new(g_str_hash, g_str_equal),
+        .ledger = ledger_new(),
+    };
+    reset(rig, order->cold, &trial->error);
+    rig->trial = trial;
+    trial->began_us = trial->last_wait_began_us = trial_now_us(trial);
+    trial->last_quiet_real_us = g_get_monotonic_time();
+    settle_restart_horizon(trial);
+    if (!trial->error)
+        services_start(trial);
+    return trial;
+}
+
+void trial_end(struct trial *trial)
+{
+    struct rig *rig = trial->rig;
+    trial->unwatched = true;
+    g_ptr_array_set_size(trial->tasks, 0);
+    services_stop(trial);
+    EACH (struct route, route, rig->client->routes)
+        route_sever(route);
+    rig->trial = NULL;
+
+    GPtrArray *arrays[] = {trial->strikes, trial->exchanges, trial->calls, trial->requests,
+                           trial->tasks};
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+        g_ptr_array_unref(arrays[i]);
+    GHashTable *tables[] = {trial->counts,        trial->recent_reads,  trial->payloads,
+                            trial->rows_by_event, trial->pending_since, trial->sink_states,
+                            trial->taken_down};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        g_hash_table_unref(tables[i]);
+    g_clear_pointer(&trial->sightings, g_hash_table_unref);
+    g_queue_clear_full(&trial->agenda, g_free);
+    json_decref(trial->ledger);
+    trial_result_free(trial->result);
+    g_clear_error(&trial->error);
+    g_free(trial);
+}
+
+/* Some libraries never stop writing. What the services keep doing with no workload is not a step.
+ */
+static json_t *learn_housekeeping(struct rig *rig, GError **error)
+{
+    g_autoptr(Schedule) none = schedule_new();
+    struct trial_order order = {.schedule = none};
+    struct trial *trial = trial_begin(rig, &order, NULL);
+    settle_to_horizon(trial);
+    json_t *housekeeping = trial->error ? NULL : steps_housekeeping(trial);
+    if (!housekeeping)
+        g_propagate_error(error, g_steal_pointer(&trial->error));
+    trial_end(trial);
+    return housekeeping;
+}
+
+static void note_blind_spots(struct trial *trial)
+{
+    struct rig *rig = trial->rig;
+    struct trial_result *result = trial->result;
+    g_autofree char *stray = stray_connection(rig);
+    if (stray) {
+        /* What happened there is unknown, so neither verdict can be trusted. */
+        g_ptr_array_set_size(result->findings, 0);
+        lines_add(result->reasons, "%s", stray);
+    }
+    if (rig->deaf)
+        lines_add(result->notes, "%s, so the clock cannot move and trials run on real time",
+                  rig->deaf);
+    else if (rig->restless)
+        lines_add(result->notes,
+                  "a process never sleeps, so the clock cannot move and trials run on real time");
+    EACH (struct replica, replica, rig->replicas) {
+        bool seen = replica->took_step || replica->number > 0 || replica->spec->http;
+        EACH (struct route, route, replica->routes) {
+            seen |= route->accepted > 0;
+            if (route->saw_garbage)
+                lines_add(result->reasons,
+                          "%s sent %s something that is not its protocol (TLS is not offered)",
+                          replica->party.name, route->peer);
+            route->saw_garbage = false;
+        }
+        if (!seen && !trial->order->baseline)
+            lines_add(result->reasons,
+                      "%s never used a server or a sink through the proxy, so nothing that it does "
+                      "is tested",
+                      replica->party.name);
+    }
+}
+
+static void add_log(struct trial *trial, const struct party *party)
+{
+    struct log log = {g_strdup(party->name), party_log_tail(party, LOG_LINES)};
+    g_ptr_array_add(trial->result->logs, g_memdup2(&log, sizeof log));
+}
+
+static void conclude(struct trial *trial)
+{
+    note_blind_spots(trial);
+    EACH (struct finding, finding, trial->result->findings)
+        if (finding->subject) {
+            steps_mark_witness(trial, finding->subject);
+            break;
+        }
+    if (trial->order->with_logs)
+        EACH (struct replica, replica, trial->rig->replicas)
+            add_log(trial, &replica->party);
+}
+
+struct trial_result *rig_run(struct rig *rig, const struct trial_order *order, GError **error)
+{
+    if (rig->trial)
+        trial_end(rig->trial);
+    g_autoptr(json_t) housekeeping =
+        order->baseline ? json_incref(json_object_get(order->baseline, "housekeeping"))
+                        : learn_housekeeping(rig, error);
+    if (!housekeeping)
+        return NULL;
+    int64_t began_us = g_get_monotonic_time();
+    struct trial *trial = trial_begin(rig, order, housekeeping);
+    if (!order->baseline)
+        trial->result->baseline = json_pack("{s:O, s:{}}", "housekeeping", housekeeping, "rows");
+    if (!trial->error)
+        workload_run(trial);
+    if (!trial->error)
+        judge_finally(trial);
+    if (trial->error) {
+        g_propagate_error(error, g_steal_pointer(&trial->error));
+        trial_end(trial);
+        return NULL;
+    }
+    conclude(trial);
+
+    /* Steps that are still under way point into the history, so they are cut before it leaves. */
+    trial->unwatched = true;
+    steps_cut(trial, NULL, NULL);
+    struct trial_result *result = trial->result;
+    trial->result = trial_result_new("");
+    static const struct trial_order no_order;
+    trial->order = &no_order;
+    if (!order->keep)
+        trial_end(trial);
+    result->seconds = (double)(g_get_monotonic_time() - began_us) / SECOND_US;
+    return result;
+}

@@ -1,0 +1,208 @@
+/* Runs the workload's entries in order. */
+#include "trial/fault.h"
+
+static void start_entry(struct trial *trial, void *entry);
+
+static void fail_at(struct trial *trial, const struct entry *entry, const char *what,
+                    const char *name)
+{
+    if (!trial->error) {
+        (void)FAIL(&trial->error, what, name);
+        rig_locate(trial->rig, entry->line, &trial->error);
+    }
+}
+
+static void start_request(struct trial *trial, const struct entry *entry)
+{
+    if (http_method_known(entry->request.method))
+        client_send(trial, &entry->request);
+    else
+        fail_at(trial, entry,
+                "the method %s cannot be sent; expected GET, POST, PUT, PATCH, DELETE, HEAD, "
+                "OPTIONS or TRACE",
+                entry->request.method);
+}
+
+static void start_publish(struct trial *trial, const struct entry *entry)
+{
+    struct server *broker = rig_server(trial->rig, entry->publish.to);
+    if (g_hash_table_contains(trial->taken_down, entry->publish.to)) {
+        fail_at(trial, entry, "cannot publish while %s is down", entry->publish.to);
+        return;
+    }
+    if (broker->absences > 0) { /* A producer would keep trying. */
+        agenda_add(trial, WHEN_ROUGHLY, SECOND_US, start_entry, (void *)entry);
+        return;
+    }
+    g_autofree char *written = json_dumps(entry->publish.json, JSON_COMPACT);
+    g_autofree char *expanded = replica_expand(trial->rig->client, written);
+    g_autoptr(json_t) message = json_loads(expanded, JSON_ALLOW_NUL, NULL);
+    g_autoptr(json_t) row =
+        broker->kind->publish(broker, entry->publish.topic, message, &trial->error);
+    if (!row) {
+        rig_locate(trial->rig, entry->line, &trial->error);
+        return;
+    }
+    g_autofree char *excerpt = text_excerpt(expanded, strlen(expanded), 60);
+    g_autofree char *detail = g_strjoin("  ", entry->publish.topic, excerpt, NULL);
+    trial_record(trial, EVENT_WORKLOAD, NULL, "publish", detail);
+    ledger_add_message(trial, row, STEP_PUBLISH, NULL, OUTCOME_ARRIVED);
+}
+
+static void record_text(struct trial *trial, const char *verb, const char *text)
+{
+    g_autofree char *excerpt = text_excerpt(text, strlen(text), 72);
+    trial_record(trial, EVENT_WORKLOAD, NULL, verb, excerpt);
+}
+
+static void start_sql(struct trial *trial, const struct entry *entry)
+{
+    record_text(trial, "sql", entry->text);
+    task_start_sql(trial, entry);
+}
+
+static void start_command(struct trial *trial, const struct entry *entry)
+{
+    record_text(trial, "run", entry->text);
+    task_start_command(trial, entry->text, entry->line);
+}
+
+/* Each starts when the one before has got as far as its first step. */
+static void start_together(struct trial *trial, const struct entry *entry)
+{
+    trial->lockstep = true;
+    EACH (struct entry, member, entry->together)
+        agenda_add(trial, WHEN_DUE, 0, start_entry, member);
+}
+
+static void advance(struct trial *trial, const struct entry *entry)
+{
+    g_autofree char *duration = duration_text(entry->advance_us);
+    trial_record(trial, EVENT_WORKLOAD, NULL, "advance", duration);
+    if (affordable_us(trial, entry->advance_us) == entry->advance_us) {
+        settle_for(trial, entry->advance_us);
+        return;
+    }
+    lines_add(trial->result->reasons, "`advance: %s` on line %d needs the clock to move", duration,
+              entry->line);
+    trial->cut_short = true;
+}
+
+static void take_down(struct trial *trial, const struct entry *entry)
+{
+    trial_record(trial, EVENT_WORKLOAD, NULL, "down", entry->text);
+    if (g_hash_table_add(trial->taken_down, entry->text))
+        peer_take_down(trial, entry->text);
+}
+
+static void bring_up(struct trial *trial, const struct entry *entry)
+{
+    trial_record(trial, EVENT_WORKLOAD, NULL, "up", entry->text);
+    if (g_hash_table_remove(trial->taken_down, entry->text))
+        peer_bring_up(trial, entry->text);
+}
+
+static void check(struct trial *trial, const struct entry *entry)
+{
+    if (trial->rig->postgres->server.absences > 0)
+        fail_at(trial, entry, "cannot check while %s is down", "postgres");
+    else
+        judge_midway(trial, entry->checks);
+}
+
+static const struct {
+    void (*start)(struct trial *trial, const struct entry *entry);
+    /* Traffic comes whenever it likes. The rest is the scenario's own staging, which waits until
+     * the faults are over. */
+    bool is_traffic;
+} kinds[ENTRY_KIND_COUNT] = {
+    [ENTRY_REQUEST] = {start_request, true},
+    [ENTRY_PUBLISH] = {start_publish, true},
+    [ENTRY_TOGETHER] = {start_together, true},
+    [ENTRY_SQL] = {start_sql, false},
+    [ENTRY_RUN] = {start_command, false},
+    [ENTRY_ADVANCE] = {advance, false},
+    [ENTRY_DOWN] = {take_down, false},
+    [ENTRY_UP] = {bring_up, false},
+    [ENTRY_CHECK] = {check, false},
+};
+
+static void start_entry(struct trial *trial, void *entry)
+{
+    kinds[((struct entry *)entry)->kind].start(trial, entry);
+}
+
+static bool is_traffic(const struct entry *entry)
+{
+    if (entry->kind == ENTRY_TOGETHER)
+        EACH (struct entry, member, entry->together)
+            if (!is_traffic(member))
+                return false;
+    return kinds[entry->kind].is_traffic;
+}
+
+static bool faults_are_over(struct trial *trial, void *unused)
+{
+    (void)unused;
+    return !faults_active(trial);
+}
+
+static bool entry_is_over(struct trial *trial, void *unused)
+{
+    (void)unused;
+    return !client_is_waiting(trial) && !tasks_running(trial) && !agenda_has(trial, start_entry);
+}
+
+/* False if the workload cannot go on. */
+static bool run_entry(struct trial *trial, struct entry *entry, bool last)
+{
+    if (!is_traffic(entry) && faults_active(trial) && settle_until(trial, faults_are_over, NULL))
+        settle_visible_work(trial);
+    if (trial->error || trial->cut_short)
+        return false;
+    settle_restart_horizon(trial);
+    start_entry(trial, entry);
+    if (!is_traffic(entry))
+        settle_restart_horizon(trial);
+    bool over = settle_until(trial, entry_is_over, NULL);
+    trial->lockstep = false;
+    if (over && !last)
+        settle_visible_work(trial);
+    if (!over && tasks_running(trial)) {
+        lines_add(trial->result->reasons, "the workload's entry on line %d did not end",
+                  entry->line);
+        trial->cut_short = true;
+    }
+    /* What the rest of the workload would have done is not owed. */
+    trial->abandoned |= !over;
+    return over;
+}
+
+static bool is_message(const struct entry *entry)
+{
+    return entry->kind == ENTRY_REQUEST || entry->kind == ENTRY_PUBLISH;
+}
+
+void workload_run(struct trial *trial)
+{
+    const GPtrArray *entries = trial->scenario->workload;
+    for (guint i = 0; i < entries->len; i++) {
+        struct entry *entry = entries->pdata[i],
+                     *next = i + 1 < entries->len ? entries->pdata[i + 1] : NULL;
+        bool swappable = next && is_message(entry) && next->kind == entry->kind;
+        if (swappable && faults_postpone(trial, entry)) {
+            trial->swappable = NULL;
+            if (!run_entry(trial, next, false))
+                break;
+            i++;
+        } else {
+            trial->swappable = swappable ? entry : NULL;
+        }
+        if (!run_entry(trial, entry, i + 1 == entries->len))
+            break;
+    }
+    trial->swappable = NULL;
+    /* The checks need it. */
+    if (g_hash_table_remove(trial->taken_down, "postgres"))
+        peer_bring_up(trial, "postgres");
+}

@@ -1,0 +1,193 @@
+#include "wire/redis/commands.h"
+
+/* Redis looks for expired waits ten times a second. */
+#define SERVER_TICK_US (101 * MILLISECOND_US)
+
+static json_t *named(json_t *row, struct resp topic, const struct resp *id)
+{
+    json_object_set_new(row, "topic", json_text(topic.text.at, topic.text.size));
+    if (id)
+        json_object_set_new(row, "id", json_text(id->text.at, id->text.size));
+    return row;
+}
+
+static json_t *read_fields(struct cursor members)
+{
+    json_t *fields = json_object();
+    for (struct resp name, value; resp_next(&members, &name) && resp_next(&members, &value);) {
+        g_autofree char *key = resp_string(&name);
+        json_object_set_new(fields, key, json_text(value.text.at, value.text.size));
+    }
+    return fields;
+}
+
+static struct cursor arguments_from(const struct resp *command, size_t index)
+{
+    struct cursor members = command->text;
+    struct resp skipped;
+    for (size_t i = 0; i < index; i++)
+        resp_next(&members, &skipped);
+    return members;
+}
+
+/* XADD key [NOMKSTREAM] [MAXLEN|MINID [=|~] threshold [LIMIT count]] id field value... */
+static void read_added(struct step *step, const struct resp *command, const struct resp *answer)
+{
+    (void)answer;
+    struct cursor members = arguments_from(command, 2);
+    for (struct resp word; resp_next(&members, &word);) {
+        if (resp_is(&word, "maxlen") || resp_is(&word, "minid") || resp_is(&word, "limit")) {
+            if (resp_next(&members, &word) && (resp_is(&word, "=") || resp_is(&word, "~")))
+                resp_next(&members, &word);
+        } else if (!resp_is(&word, "nomkstream")) {
+            break;
+        }
+    }
+    named(step_add_fields(step, read_fields(members), members), resp_member(command, 1), NULL);
+}
+
+static void read_values(struct step *step, struct resp topic, struct cursor members)
+{
+    for (struct resp value; resp_next(&members, &value);)
+        named(step_add_row(step, value.text, value.text), topic, NULL);
+}
+
+static void read_pushed(struct step *step, const struct resp *command, const struct resp *answer)
+{
+    (void)answer;
+    read_values(step, resp_member(command, 1), arguments_from(command, 2));
+}
+
+static void read_removed(struct step *step, const struct resp *command, const struct resp *answer)
+{
+    (void)answer;
+    read_values(step, resp_member(command, 1), arguments_from(command, 3));
+}
+
+static void read_acked(struct step *step, const struct resp *command, const struct resp *answer)
+{
+    (void)answer;
+    struct cursor members = arguments_from(command, 3);
+    for (struct resp id; resp_next(&members, &id);)
+        named(step_add_row(step, (struct cursor){0}, id.text), resp_member(command, 1), &id);
+}
+
+/* An entry is [id, [field, value...]]. With JUSTID, or once deleted, it delivers nothing. */
+static void read_entries(struct step *step, struct resp topic, struct resp entries)
+{
+    struct cursor members = entries.text;
+    for (struct resp entry; entries.count && resp_next(&members, &entry);) {
+        struct resp id = resp_member(&entry, 0), fields = resp_member(&entry, 1);
+        if (fields.count)
+            named(step_add_fields(step, read_fields(fields.text), fields.text), topic, &id);
+    }
+}
+
+/* RESP2 answers with a list of [stream, entries], RESP3 with a map. */
+static void read_streams(struct step *step, const struct resp *command, const struct resp *answer)
+{
+    (void)command;
+    struct cursor members = answer->text;
+    for (struct resp first, entries; answer->count && resp_next(&members, &first);) {
+        if (answer->type != '%')
+            read_entries(step, resp_member(&first, 0), resp_member(&first, 1));
+        else if (resp_next(&members, &entries))
+            read_entries(step, first, entries);
+    }
+}
+
+static void read_claimed(struct step *step, const struct resp *command, const struct resp *answer)
+{
+    read_entries(step, resp_member(command, 1),
+                 command_is(command, " xclaim ") ? *answer : resp_member(answer, 1));
+}
+
+static void read_popped(struct step *step, const struct resp *command, const struct resp *answer)
+{
+    if (command_is(command, " blpop brpop "))
+        read_values(step, resp_member(answer, 0), resp_member(answer, 1).whole);
+    else if (command_is(command, " lmpop blmpop "))
+        read_values(step, resp_member(answer, 0), resp_member(answer, 1).text);
+    else
+        read_values(step, resp_member(command, 1), answer->count ? answer->text : answer->whole);
+}
+
+void command_read_push(struct step *step, const struct resp *push)
+{
+    read_values(step, resp_member(push, push->count - 2), resp_member(push, push->count - 1).whole);
+}
+
+static const struct command commands[] = {
+    {" xadd ", STEP_PUBLISH, read_added, true},
+    {" publish spublish lpush rpush lpushx rpushx ", STEP_PUBLISH, read_pushed, false},
+    {" xack ", STEP_ACK, read_acked, false},
+    {" lrem ", STEP_ACK, read_removed, true},
+    {" xread xreadgroup ", STEP_DELIVER, read_streams, true},
+    {" xclaim xautoclaim ", STEP_DELIVER, read_claimed, true},
+    {" lpop rpop blpop brpop lmpop blmpop rpoplpush brpoplpush lmove blmove ", STEP_DELIVER,
+     read_popped, true},
+    {" zpopmin zpopmax bzpopmin bzpopmax zmpop bzmpop spop setnx hsetnx msetnx del unlink xdel "
+     "xtrim hdel srem zrem zremrangebyscore zremrangebyrank sadd expire pexpire getdel ",
+     STEP_WRITE, NULL, true},
+    {" get mget exists ttl pttl type strlen getrange keys scan hget hmget hgetall hexists hkeys "
+     "hvals hlen hscan llen lrange lindex lpos scard sismember smismember smembers srandmember "
+     "sscan sinter sunion sdiff zcard zcount zscore zmscore zrank zrevrank zrange zrevrange "
+     "zrangebyscore zrevrangebyscore zrangebylex zscan xlen xrange xrevrange xpending xinfo "
+     "getbit bitcount pfcount eval_ro evalsha_ro fcall_ro dbsize ",
+     STEP_READ, NULL, true},
+    {" ping echo hello auth select client info time command config script function watch unwatch "
+     "multi discard quit reset wait waitaof role readonly readwrite cluster acl memory object "
+     "monitor pubsub slowlog latency lastsave subscribe psubscribe ssubscribe unsubscribe "
+     "punsubscribe sunsubscribe ",
+     STEP_KIND_COUNT, NULL, false},
+};
+
+bool command_is(const struct resp *command, const char *names)
+{
+    struct resp name = resp_member(command, 0);
+    char padded[24] = " ";
+    if (name.text.size == 0 || name.text.size > sizeof padded - 3)
+        return false;
+    for (size_t i = 0; i < name.text.size; i++)
+        padded[i + 1] = g_ascii_isgraph(name.text.at[i]) ? g_ascii_tolower(name.text.at[i]) : '?';
+    padded[name.text.size + 1] = ' ';
+    return strstr(names, padded) != NULL;
+}
+
+const struct command *command_find(const struct resp *command)
+{
+    static const struct command write = {"", STEP_WRITE, NULL, false};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (command_is(command, commands[i].names))
+            return &commands[i];
+    return &write;
+}
+
+char *command_label(const struct resp *command)
+{
+    /* A client sends EVAL until the server knows the script, and then EVALSHA. */
+    if (command_is(command, " evalsha "))
+        return g_strdup("eval");
+    struct resp name = resp_member(command, 0);
+    return g_ascii_strdown(name.text.at, (gssize)name.text.size);
+}
+
+int64_t command_long_poll_us(const struct resp *command)
+{
+    struct resp limit = {.text = {"", 0}};
+    int64_t unit_us = SECOND_US;
+    if (command_is(command, " blpop brpop brpoplpush blmove bzpopmin bzpopmax ")) {
+        limit = resp_member(command, command->count - 1);
+    } else if (command_is(command, " blmpop bzmpop ")) {
+        limit = resp_member(command, 1);
+    } else if (command_is(command, " xread xreadgroup ")) {
+        unit_us = MILLISECOND_US;
+        struct cursor members = arguments_from(command, command_is(command, " xread ") ? 1 : 4);
+        for (struct resp word; resp_next(&members, &word) && !resp_is(&word, "streams");)
+            if (resp_is(&word, "block"))
+                resp_next(&members, &limit);
+    }
+    g_autofree char *text = resp_string(&limit);
+    double wait_us = g_ascii_strtod(text, NULL) * (double)unit_us;
+    return wait_us > 0 && wait_us < 1e15 ? (int64_t)wait_us + SERVER_TICK_US : 0;
+}

@@ -1,0 +1,269 @@
+#include "wire/route.h"
+
+#include "wire/socket.h"
+
+#include <errno.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { READ_BYTES = 64 * 1024, MAX_BACKLOG_BYTES = 4 * 1024 * 1024 };
+
+struct end {
+    int fd;
+    struct event *readable, *writable;
+    struct evbuffer *in, *out;
+    bool hung_up;
+};
+
+struct link {
+    struct gate gate;
+    struct route *route;
+    GList node;
+    struct decoder *decoder;
+    struct end service, peer;
+    bool held;
+    bool draining; /* The peer has been told that nothing more will come. */
+    unsigned long_poll;
+    int64_t long_poll_end_us;
+};
+
+static void link_free(struct link *link)
+{
+    g_queue_unlink(&link->route->links, &link->node);
+    struct end *ends[] = {&link->service, &link->peer};
+    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
+        event_free(ends[i]->readable);
+        event_free(ends[i]->writable);
+        close(ends[i]->fd);
+    }
+    decoder_free(link->decoder);
+    g_free(link);
+}
+
+static void link_reset(struct link *link)
+{
+    socket_reset(link->service.fd);
+    link_free(link);
+}
+
+static void flush(struct end *end)
+{
+    while (evbuffer_get_length(end->out) > 0) {
+        struct cursor bytes = buffer_peek(end->out, READ_BYTES);
+        ssize_t sent = send(end->fd, bytes.at, bytes.size, MSG_NOSIGNAL);
+        if (sent < 0 && errno == EAGAIN) {
+            event_add(end->writable, NULL);
+            return;
+        }
+        evbuffer_drain(end->out, sent < 0 ? evbuffer_get_length(end->out) : (size_t)sent);
+    }
+}
+
+/* An end is not read while what it sent piles up, as it would not be without us in between. */
+static void throttle(struct end *end, const struct end *other, bool stopped)
+{
+    size_t piled = evbuffer_get_length(other->out) + (stopped ? evbuffer_get_length(end->in) : 0);
+    if (end->hung_up || piled > MAX_BACKLOG_BYTES)
+        event_del(end->readable);
+    else
+        event_add(end->readable, NULL);
+}
+
+/* False if the link is gone. */
+static bool decode(struct link *link)
+{
+    while (!link->held && !link->route->paused) {
+        enum decode edge = link->route->protocol->next(link->decoder);
+        flush(&link->peer);
+        flush(&link->service);
+        if (edge == DECODE_NEED_MORE)
+            break;
+        if (edge == DECODE_MALFORMED) {
+            link->route->saw_garbage = true;
+            link_reset(link);
+            return false;
+        }
+        link->gate.step = link->decoder->step;
+        link->gate.side = edge == DECODE_BEFORE ? SIDE_BEFORE : SIDE_AFTER;
+        link->held = !link->route->watch(&link->gate);
+    }
+    return true;
+}
+
+static void pump(struct link *link)
+{
+    if (!decode(link))
+        return;
+    bool stopped = link->held || link->route->paused;
+    throttle(&link->service, &link->peer, stopped);
+    throttle(&link->peer, &link->service, stopped);
+    if (stopped)
+        return;
+    if (link->peer.hung_up && evbuffer_get_length(link->service.out) == 0) {
+        link_free(link);
+    } else if (link->service.hung_up && !link->draining && !link->decoder->owes_peer &&
+               evbuffer_get_length(link->peer.out) == 0) {
+        link->draining = true;
+        shutdown(link->peer.fd, SHUT_WR);
+    }
+}
+
+/* False when there is nothing more for now. */
+static bool receive(struct end *end)
+{
+    static char bytes[READ_BYTES];
+    ssize_t size = recv(end->fd, bytes, sizeof bytes, 0);
+    if (size > 0)
+        evbuffer_add(end->in, bytes, (size_t)size);
+    else if (size == 0 || errno != EAGAIN)
+        end->hung_up = true;
+    return size > 0;
+}
+
+static void on_ready(evutil_socket_t fd, short what, void *context)
+{
+    struct link *link = context;
+    struct end *end = fd == link->service.fd ? &link->service : &link->peer;
+    if (what & EV_WRITE)
+        flush(end);
+    if ((what & EV_READ) && receive(end) && end == &link->service)
+        socket_acknowledge(fd);
+    pump(link);
+}
+
+static void release(struct gate *gate, enum release how)
+{
+    struct link *link = (struct link *)gate;
+    link->held = false;
+    if (how == RELEASE_CUT) {
+        link_reset(link);
+        return;
+    }
+    if (how == RELEASE_REFUSE)
+        link->route->protocol->refuse(link->decoder);
+    pump(link);
+}
+
+static struct end end_new(struct link *link, int fd, struct evbuffer *in, struct evbuffer *out)
+{
+    struct event_base *events = link->route->events;
+    return (struct end){.fd = fd,
+                        .readable = event_new(events, fd, EV_READ | EV_PERSIST, on_ready, link),
+                        .writable = event_new(events, fd, EV_WRITE, on_ready, link),
+                        .in = in,
+                        .out = out};
+}
+
+static struct link *link_new(struct route *route, int service_fd, int peer_fd)
+{
+    struct link *link = g_new0(struct link, 1);
+    link->gate = (struct gate){.owner = route->owner, .peer = route->peer, .release = release};
+    link->route = route;
+    link->node.data = link;
+    struct decoder *decoder = link->decoder = decoder_new(route->protocol);
+    link->service = end_new(link, service_fd, decoder->from_service, decoder->to_service);
+    link->peer = end_new(link, peer_fd, decoder->from_peer, decoder->to_peer);
+    g_queue_push_tail_link(&route->links, &link->node);
+    return link;
+}
+
+static void on_connection(evutil_socket_t listener, short what, void *context)
+{
+    (void)what;
+    struct route *route = context;
+    int fd = accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    if (fd < 0)
+        return;
+    /* The servers ask for no password, so other users of this machine are kept out here. */
+    uid_t user;
+    bool still_open = socket_peer_user(fd, &user);
+    bool admitted = !still_open || user == geteuid() || route->admits(route->owner, user);
+    int peer_fd = admitted && !route->refusing ? socket_connect_unix(route->peer_socket) : -1;
+    if (peer_fd < 0) {
+        route->refused++;
+        socket_reset(fd);
+        close(fd);
+        return;
+    }
+    route->accepted++;
+    struct link *link = link_new(route, fd, peer_fd);
+    /* A sender that did not wait has no owner any more. Its hang-up is read at once, so it gets no
+     * further than a protocol's handshake. */
+    while (!still_open && receive(&link->service))
+        continue;
+    pump(link);
+}
+
+bool route_open(struct route *route, GError **error)
+{
+    int fd = socket_listen_tcp(&route->port);
+    if (fd < 0)
+        return FAIL(error, "cannot listen on loopback: %s", g_strerror(errno));
+    route->listener = event_new(route->events, fd, EV_READ | EV_PERSIST, on_connection, route);
+    event_add(route->listener, NULL);
+    return true;
+}
+
+void route_close(struct route *route)
+{
+    if (!route->listener)
+        return;
+    route_sever(route);
+    int fd = event_get_fd(route->listener);
+    g_clear_pointer(&route->listener, event_free);
+    close(fd);
+}
+
+void route_pause(struct route *route)
+{
+    route->paused = true;
+}
+
+void route_resume(struct route *route)
+{
+    route->paused = false;
+    for (GList *node = route->links.head; node; node = node->next)
+        event_active(((struct link *)node->data)->service.writable, EV_TIMEOUT, 0);
+}
+
+void route_sever(struct route *route)
+{
+    for (GList *node = route->links.head, *following; node; node = following) {
+        following = node->next;
+        g_assert(!((struct link *)node->data)->held);
+        link_reset(node->data);
+    }
+    for (int fd; (fd = accept4(event_get_fd(route->listener), NULL, NULL, SOCK_CLOEXEC)) >= 0;) {
+        socket_reset(fd);
+        close(fd);
+    }
+}
+
+/* A wait is dated when it is first asked about, which is before any jump. */
+int64_t route_next_wake_us(struct route *route, int64_t now_us)
+{
+    int64_t soonest_us = INT64_MAX;
+    for (GList *node = route->links.head; node; node = node->next) {
+        struct link *link = node->data;
+        if (link->decoder->long_poll_us == 0)
+            continue;
+        if (link->long_poll != link->decoder->long_polls) {
+            link->long_poll = link->decoder->long_polls;
+            link->long_poll_end_us = now_us + link->decoder->long_poll_us;
+        }
+        if (link->long_poll_end_us > now_us)
+            soonest_us = MIN(soonest_us, link->long_poll_end_us - now_us);
+    }
+    return soonest_us;
+}
+
+int64_t route_max_jump_us(const struct route *route)
+{
+    int64_t max_us = INT64_MAX;
+    for (GList *node = route->links.head; node; node = node->next) {
+        const struct link *link = node->data;
+        if (link->decoder->max_jump_us)
+            max_us = MIN(max_us, link->decoder->max_jump_us);
+    }
+    return max_us;
+}

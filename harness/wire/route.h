@@ -1,0 +1,43 @@
+/* A route is one replica's way to one server: a loopback port, and a pump for each connection to
+ * it. The pump knows no protocol. It moves bytes for a decoder, and shows each step to a watcher.
+ */
+#pragma once
+
+#include "wire/decoder.h"
+
+#include <event2/event.h>
+#include <sys/types.h>
+
+struct route {
+    /* Set by the caller. */
+    struct event_base *events;
+    const struct protocol *protocol;
+    const char *peer;
+    const char *peer_socket;
+    void *owner;
+    gate_watcher watch;
+    bool (*admits)(void *owner, uid_t user); /* Asked about users other than ours. */
+    bool refusing;                           /* New connections are reset. */
+
+    int port;
+    unsigned accepted, refused;
+    bool saw_garbage; /* A connection was closed because its bytes were not the protocol. */
+
+    bool paused;
+    struct event *listener;
+    GQueue links;
+};
+
+bool route_open(struct route *route, GError **error);
+void route_close(struct route *route);
+
+/* A paused route passes nothing on, in either direction. */
+void route_pause(struct route *route);
+void route_resume(struct route *route);
+
+/* Resets every connection, and drops what was not passed on. No gate of it may be held. */
+void route_sever(struct route *route);
+
+/* How far the clock may jump before a long poll ends, and before a connection would break. */
+int64_t route_next_wake_us(struct route *route, int64_t now_us);
+int64_t route_max_jump_us(const struct route *route);
