@@ -22,26 +22,26 @@ static bool is_step(const void *event)
 }
 
 static const struct field event_fields[] = {
-    {MEMBER(event, kind, FIELD_ENUM), NAMES(event_kind_names), .written = always},
-    {MEMBER(event, at_us, FIELD_INT64)},
-    {MEMBER(event, actor, FIELD_TEXT)},
-    {MEMBER(event, replica, FIELD_UNSIGNED)},
-    {MEMBER(event, step, FIELD_ENUM), NAMES(step_kind_names), .written = is_step},
-    {MEMBER(event, label, FIELD_TEXT)},
-    {MEMBER(event, n, FIELD_UNSIGNED)},
-    {MEMBER(event, detail, FIELD_TEXT)},
-    {MEMBER(event, jump_us, FIELD_INT64)},
-    {MEMBER(event, peer, FIELD_OPTIONAL)},
-    {MEMBER(event, outcome, FIELD_ENUM), NAMES(outcome_names)},
+    {MEMBER(history_event, kind, FIELD_ENUM), NAMES(event_kind_names), .written = always},
+    {MEMBER(history_event, at_us, FIELD_INT64)},
+    {MEMBER(history_event, actor, FIELD_TEXT)},
+    {MEMBER(history_event, replica, FIELD_UNSIGNED)},
+    {MEMBER(history_event, step, FIELD_ENUM), NAMES(step_kind_names), .written = is_step},
+    {MEMBER(history_event, label, FIELD_TEXT)},
+    {MEMBER(history_event, n, FIELD_UNSIGNED)},
+    {MEMBER(history_event, detail, FIELD_TEXT)},
+    {MEMBER(history_event, jump_us, FIELD_INT64)},
+    {MEMBER(history_event, peer, FIELD_OPTIONAL)},
+    {MEMBER(history_event, outcome, FIELD_ENUM), NAMES(outcome_names)},
     {.name = "faults_before", FIELD_FAULTS, offsetof(struct history_event, faults[SIDE_BEFORE])},
     {.name = "faults_after", FIELD_FAULTS, offsetof(struct history_event, faults[SIDE_AFTER])},
-    {MEMBER(event, witness, FIELD_OPTIONAL)},
-    {MEMBER(event, again, FIELD_BOOL)},
+    {MEMBER(history_event, witness, FIELD_OPTIONAL)},
+    {MEMBER(history_event, again, FIELD_BOOL)},
     {0},
 };
 
 static const struct field history_fields[] = {
-    {MEMBER(history, events, FIELD_LIST), LIST_OF(event, event_fields)},
+    {MEMBER(history, events, FIELD_LIST), LIST_OF(history_event, event_fields)},
     {0},
 };
 
