@@ -96,28 +96,39 @@ void lane_await_event(struct lane *lane, int64_t patience_us)
     event_del(lane->alarm);
 }
 
+/* True if there was any. */
+static bool carry_traffic(struct lane *lane)
+{
+    event_base_get_max_events(lane->events, EVENT_BASE_COUNT_ACTIVE, true);
+    event_base_loop(lane->events, EVLOOP_NONBLOCK);
+    return event_base_get_max_events(lane->events, EVENT_BASE_COUNT_ACTIVE, true) > 0;
+}
+
 static bool is_quiet(struct lane *lane)
 {
-    tree_first_look(&lane->tree);
-    event_base_loop(lane->events, EVLOOP_NONBLOCK);
-    return tree_second_look(&lane->tree);
+    return tree_first_look(&lane->tree) && !carry_traffic(lane) && tree_second_look(&lane->tree);
 }
 
 bool lane_await_quiet(struct lane *lane, int64_t patience_us)
 {
     int64_t give_up_us = g_get_monotonic_time() + patience_us, wait_us = FIRST_WAIT_US;
-    for (unsigned round = 0; !lane->interrupted && g_get_monotonic_time() < give_up_us; round++) {
-        if (round < YIELDS_BEFORE_WAITING) {
+    for (unsigned misses = 0; !lane->interrupted && g_get_monotonic_time() < give_up_us;) {
+        if (misses < YIELDS_BEFORE_WAITING) {
             sched_yield();
         } else {
             lane_await_event(lane, wait_us);
             wait_us = MIN(wait_us + wait_us / 4, LONGEST_WAIT_US);
         }
-        if (!is_quiet(lane))
-            continue;
-        if (!clock_ring(&lane->clock, &lane->tree))
-            return true;
-        round = 0;
+        /* Looking at every thread costs far more than looking for traffic. */
+        if (!carry_traffic(lane)) {
+            if (!is_quiet(lane)) {
+                misses++;
+                continue;
+            }
+            if (!clock_ring(&lane->clock, &lane->tree))
+                return true;
+        }
+        misses = 0;
         wait_us = FIRST_WAIT_US;
     }
     return false;

@@ -22,6 +22,7 @@ static const char *const defaults[] = {
     "checkpoint_timeout=1d",
     "bgwriter_delay=10s",
     "jit=off",
+    "shared_preload_libraries=plpgsql", /* Once, not in each backend. */
     "timezone=UTC",
     "log_timezone=UTC",
     "log_checkpoints=off",
@@ -61,7 +62,7 @@ static bool create(struct server *server, GError **error)
         const char *argv[] = {initdb, "--auth=trust",     "--username=postgres", "--no-sync", "-E",
                               "UTF8", "--locale=C.UTF-8", "--wal-segsize=1",     fresh,       NULL};
         if (!party_start(&server->party, server->lane,
-                         &(struct launch){argv, server->folder, environment, true}, error) ||
+                         &(struct launch){argv, server->folder, environment, true, false}, error) ||
             !party_await(&server->party, server->lane, error)) {
             g_prefix_error(error, "initdb: ");
             return false;
@@ -92,10 +93,10 @@ static bool launch(struct server *server, GError **error)
     unlink(pid_file);
     unlink(socket_lock);
     g_auto(GStrv) environment = process_environment(server->lane);
-    return party_start(
-        &server->party, server->lane,
-        &(struct launch){(const char *const *)argv->pdata, server->folder, environment, true},
-        error);
+    return party_start(&server->party, server->lane,
+                       &(struct launch){(const char *const *)argv->pdata, server->folder,
+                                        environment, true, false},
+                       error);
 }
 
 /* Its System V segment would outlive a SIGKILL. Marked now, it goes with its last process. */
@@ -196,8 +197,7 @@ static bool save(struct server *server, GError **error)
 static bool reset_warm(struct server *server)
 {
     struct postgres *postgres = (struct postgres *)server;
-    /* A backend can outlive its client, and only reports what it wrote when it exits. */
-    tree_dismiss_guests(&server->lane->tree, &server->party);
+
     return postgres->seed && seed_restore(postgres->seed, postgres);
 }
 

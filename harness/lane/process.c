@@ -1,9 +1,13 @@
 #include "lane/process.h"
 
+#include "lane/nursery.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -77,18 +81,29 @@ static void prepare_child(void *context)
 bool party_start(struct party *party, struct lane *lane, const struct launch *launch,
                  GError **error)
 {
+    if (launch->from_nursery && nursery_start(&lane->tree, party))
+        return true;
+    nursery_close(&lane->tree, party);
     int log = open(party->log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     if (log < 0)
         return FAIL(error, "cannot write %s: %s", party->log, g_strerror(errno));
-    g_auto(GStrv) environment =
-        g_environ_setenv(g_strdupv(launch->environment), PARTY_VARIABLE, party->name, true);
+    int channel[2] = {0};
+    bool nursed =
+        launch->from_nursery && socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, channel) == 0;
+    party->nursery_fd = channel[0];
+    g_auto(GStrv) environment = g_strdupv(launch->environment);
+    environment = g_environ_setenv(environment, PARTY_VARIABLE, party->name, true);
+    environment = g_environ_setenv(environment, NURSERY_VARIABLE, nursed ? "1" : "0", true);
     struct identity identity = {launch->as_server_user ? lane->server_user : geteuid(),
                                 lane->server_group};
     GPid pid;
-    bool started = g_spawn_async_with_fds(launch->folder, (char **)launch->argv, environment,
-                                          G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, &identity, &pid,
-                                          -1, log, log, error);
+    bool started = g_spawn_async_with_pipes_and_fds(
+        launch->folder, launch->argv, (const char *const *)environment, G_SPAWN_DO_NOT_REAP_CHILD,
+        prepare_child, &identity, -1, log, log, &channel[1], &(int){NURSERY_FD}, nursed, &pid, NULL,
+        NULL, NULL, error);
     close(log);
+    if (nursed)
+        close(channel[1]);
     if (started)
         tree_adopt(&lane->tree, party, pid);
     else
@@ -119,9 +134,12 @@ char *party_fate(const struct party *party)
     return g_strdup_printf("was killed by SIG%s", name ? name : "RT");
 }
 
+/* In place, because a nursery keeps it open. */
 void party_clear_log(const struct party *party)
 {
-    unlink(party->log);
+    struct stat status;
+    if (stat(party->log, &status) == 0 && status.st_size > 0 && truncate(party->log, 0) != 0)
+        unlink(party->log);
 }
 
 char *party_log_tail(const struct party *party, unsigned max_lines)

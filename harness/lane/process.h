@@ -12,6 +12,7 @@ struct launch {
     const char *folder;
     char **environment;
     bool as_server_user;
+    bool from_nursery; /* Every start of this party is the same, and may be a copy of the first. */
 };
 
 /* Ours, without the variables that could lead a program to somebody's real server, and with the

@@ -73,7 +73,8 @@ static bool launch(struct server *server, GError **error)
     mkdir(redis->data, 0700);
     return party_start(
         &server->party, server->lane,
-        &(struct launch){(const char *const *)argv, server->folder, environment, false}, error);
+        &(struct launch){(const char *const *)argv, server->folder, environment, false, false},
+        error);
 }
 
 static void disconnect(struct server *server)

@@ -2,6 +2,8 @@
  * out in order and /proc/loadavg has the last one, so only new ids need a look. */
 #include "lane/tree.h"
 
+#include "lane/nursery.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -60,7 +62,7 @@ static struct thread *find(const struct tree *tree, pid_t tid)
 static void thread_free(void *data)
 {
     struct thread *thread = data;
-    thread->party->threads--;
+    thread->party->threads -= !thread->nursery;
     close(thread->stat_fd);
     close(thread->schedstat_fd);
     g_free(thread);
@@ -148,10 +150,12 @@ static void write_off(struct tree *tree, pid_t last)
 static bool reap(struct tree *tree)
 {
     bool reaped = false;
+    EACH (struct party, party, tree->parties)
+        reaped |= nursery_listen(tree, party);
     int status;
     for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0; reaped = true)
         EACH (struct party, party, tree->parties)
-            if (party->pid == pid && !party->exited) {
+            if ((party->pid == pid || party->nursery == pid) && !party->exited) {
                 party->exited = true;
                 party->status = status;
             }
@@ -193,7 +197,7 @@ bool tree_open(struct tree *tree, GError **error)
 void tree_close(struct tree *tree)
 {
     EACH (struct party, party, tree->parties)
-        tree_kill(tree, party);
+        nursery_close(tree, party);
     tree_kill(tree, &tree->strays);
     g_hash_table_unref(tree->by_tid);
     g_hash_table_unref(tree->strangers);
@@ -214,31 +218,45 @@ void tree_adopt(struct tree *tree, struct party *party, pid_t pid)
 
 void tree_forget(struct tree *tree, struct party *party)
 {
-    tree_kill(tree, party);
+    nursery_close(tree, party);
     g_ptr_array_remove_fast(tree->parties, party);
 }
 
-void tree_first_look(struct tree *tree)
+/* Waiting for the disk ('D') is work. */
+static bool is_asleep(char state)
 {
+    return state == 'S' || state == 'T' || state == 't';
+}
+
+bool tree_first_look(struct tree *tree)
+{
+    char text[STAT_BYTES];
+    const struct thread *suspect = find(tree, tree->last_awake);
+    const char *state = suspect ? read_stat(suspect->stat_fd, text) : NULL;
+    if (state && !is_asleep(*state))
+        return false;
+    tree->last_awake = 0;
     scan(tree);
     for (guint i = tree->threads->len; i-- > 0;) {
         struct thread *thread = tree->threads->pdata[i];
         if (!read_text(thread->schedstat_fd, thread->schedstat, sizeof thread->schedstat))
             drop(tree, i);
     }
+    return true;
 }
 
-/* Waiting for the disk ('D') is work. */
 static bool all_asleep(struct tree *tree)
 {
     char text[STAT_BYTES];
     for (guint i = tree->threads->len; i-- > 0;) {
         struct thread *thread = tree->threads->pdata[i];
         const char *state = read_stat(thread->stat_fd, text);
+        if (state && is_asleep(*state))
+            continue;
+        tree->last_awake = thread->tid;
         if (!state)
             drop(tree, i);
-        if (!state || !strchr("STt", *state))
-            return false;
+        return false;
     }
     return true;
 }
@@ -264,11 +282,13 @@ bool tree_second_look(struct tree *tree)
 static bool is_target(const struct thread *thread, const struct party *party, bool guests_only)
 {
     /* The open file follows the thread, not its id, which may have been given to a stranger. */
-    return thread->party == party && !(guests_only && thread->resident) && is_alive(thread);
+    return thread->party == party && !thread->nursery && !(guests_only && thread->resident) &&
+           is_alive(thread);
 }
 
 void tree_signal(struct tree *tree, struct party *party, int signal_number)
 {
+    nursery_listen(tree, party);
     scan(tree);
     EACH (struct thread, thread, tree->threads)
         if (thread->leader && is_target(thread, party, false))
@@ -286,6 +306,7 @@ static void await_death(pid_t pid)
 
 static void end_all(struct tree *tree, struct party *party, int signal_number, bool guests_only)
 {
+    nursery_listen(tree, party);
     for (pid_t last_target = -1; last_target != 0;) {
         last_target = 0;
         guint known = tree->threads->len;
@@ -317,6 +338,14 @@ void tree_kill(struct tree *tree, struct party *party)
 void tree_dismiss_guests(struct tree *tree, struct party *party)
 {
     end_all(tree, party, SIGTERM, true);
+}
+
+unsigned tree_count_guests(const struct tree *tree, const struct party *party)
+{
+    unsigned guests = 0;
+    EACH (struct thread, thread, tree->threads)
+        guests += thread->party == party && !thread->resident;
+    return guests;
 }
 
 void tree_mark_residents(struct tree *tree, const struct party *party)

@@ -19,6 +19,8 @@ struct party {
     bool exited;
     int status; /* Of that process, as from waitpid. */
     unsigned threads;
+    pid_t nursery;         /* 0 if it has none. */
+    int nursery_fd;        /* 0 if none was asked for. */
     ino_t hearing_program; /* The last one found to follow the clock. */
 };
 
@@ -27,6 +29,7 @@ struct thread {
     struct party *party;
     bool leader;   /* Its id is its process's. */
     bool resident; /* A server's own, as opposed to one that serves a connection. */
+    bool nursery;  /* It is not counted among its party's threads, or killed with them. */
     int stat_fd, schedstat_fd;
     char schedstat[64];
     ino_t examined_program;
@@ -38,6 +41,7 @@ struct tree {
     GPtrArray *parties;
     struct party strays; /* Adopted processes that no party is known for. */
     int loadavg_fd;
+    pid_t last_awake;
     pid_t scanned_to;      /* Ids up to this one need no further look. */
     GHashTable *strangers; /* Later ids that are not ours. */
 };
@@ -54,7 +58,7 @@ void tree_refresh(struct tree *tree);
 
 /* Quiet takes two looks. If the second finds all asleep and none has run since the first, then
  * nothing was sent in between, and whatever we sent in between woke nobody. */
-void tree_first_look(struct tree *tree);
+bool tree_first_look(struct tree *tree); /* False if the second would be in vain. */
 bool tree_second_look(struct tree *tree);
 
 void tree_signal(struct tree *tree, struct party *party, int signal_number);
@@ -64,6 +68,7 @@ void tree_kill(struct tree *tree, struct party *party);
 
 /* SIGTERM to each process of a server that serves a connection, until none is left. */
 void tree_dismiss_guests(struct tree *tree, struct party *party);
+unsigned tree_count_guests(const struct tree *tree, const struct party *party);
 void tree_mark_residents(struct tree *tree, const struct party *party);
 
 bool tree_has_user(const struct tree *tree, uid_t user);

@@ -36,3 +36,12 @@ struct shared_page {
 
 /* A point sends its name and waits for one of these. */
 enum { POINT_PASS = 'p', POINT_FAIL = 'f' };
+
+/* If the variable is "1", the program may serve as a nursery on this socket. It then forks one copy
+ * at once, and one more for each byte that it is sent. */
+#define NURSERY_VARIABLE "CRASHWINDOW_NURSERY"
+enum { NURSERY_FD = 9 };
+struct nursery_news {
+    int32_t born;   /* The new copy. */
+    int32_t status; /* If `born` is 0: how the copy ended. */
+};

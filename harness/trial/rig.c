@@ -32,7 +32,8 @@ static bool start_program(struct rig *rig, struct party *party, const char *cons
     party_clear_log(party);
     return party_start(
         party, rig->lane,
-        &(struct launch){argv, rig->scenario->folder, rig->client->environment, false}, error);
+        &(struct launch){argv, rig->scenario->folder, rig->client->environment, false, false},
+        error);
 }
 
 bool rig_start_command(struct rig *rig, struct party *party, const char *command, GError **error)

@@ -14,13 +14,21 @@ static int64_t back_off(int64_t *delay_us, int64_t longest_us)
     return *delay_us = CLAMP(2 * *delay_us, FIRST_DELAY_US, longest_us);
 }
 
+/* Anything more would have effects of its own, which each start must have again. */
+static bool is_one_program(const char *command)
+{
+    g_autofree char *line = g_strstrip(g_strdup(command));
+    return !strpbrk(line, ";&|<>()`\n") && !strstr(line, "$$");
+}
+
 static void launch(struct trial *trial, struct replica *replica)
 {
     const char *argv[] = {"/bin/sh", "-c", replica->command, NULL};
     if (trial->error)
         return;
     if (party_start(&replica->party, trial->lane,
-                    &(struct launch){argv, replica->spec->cwd, replica->environment, false},
+                    &(struct launch){argv, replica->spec->cwd, replica->environment, false,
+                                     !trial->order->cold && is_one_program(replica->command)},
                     &trial->error))
         replica->state = REPLICA_RUNNING;
     else
@@ -239,9 +247,12 @@ void services_stop(struct trial *trial)
     event_base_loop(trial->lane->events,
                     EVLOOP_NONBLOCK); /* Their last calls must not reach the next trial. */
     EACH (struct replica, replica, trial->rig->replicas) {
+        steps_cut(trial, replica, NULL);
         replica->freezes = 0;
         g_ptr_array_set_size(replica->barred, 0);
         EACH (struct route, route, replica->routes) {
+            if (trial->recycles)
+                route_retire(route);
             route->refusing = false;
             route->refused = 0;
         }

@@ -16,6 +16,7 @@ struct trial {
     struct trial_result *result;
     GError *error; /* Ends the trial. */
     int64_t began_us;
+    bool recycles;  /* Connections that are idle at its end may serve the next trial. */
     bool starting;  /* The services have not all been ready yet. */
     bool unwatched; /* Traffic is not the workload's: it passes, and makes no steps. */
     bool abandoned; /* A client gave up, so its request may or may not have taken effect. */

@@ -42,8 +42,28 @@ static GHashTable *table_by_text(GDestroyNotify free_value)
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_value);
 }
 
+/* A server's process can outlive its client, and only reports what it wrote when it exits or is
+ * made spare. So unless all that are left are spare, all must go. */
+static void clear_connections(struct rig *rig, struct server *server, bool cold)
+{
+    unsigned spares = 0;
+    EACH (struct replica, replica, rig->replicas)
+        spares += replica_route(replica, server->kind->name)->spares.length;
+    if (spares > 0 && !cold && lane_await_quiet(rig->lane, SECOND_US) &&
+        tree_count_guests(&rig->lane->tree, &server->party) == spares)
+        return;
+    EACH (struct replica, replica, rig->replicas)
+        route_drop_spares(replica_route(replica, server->kind->name));
+    if (server->kind->protocol->retire) {
+        tree_refresh(&rig->lane->tree);
+        tree_dismiss_guests(&rig->lane->tree, &server->party);
+    }
+}
+
 static bool reset(struct rig *rig, bool cold, GError **error)
 {
+    EACH (struct server, server, rig->servers)
+        clear_connections(rig, server, cold);
     clock_rewind_wall(&rig->lane->clock);
     rig->lane->clock.page->stray_group = 0;
     EACH (struct server, server, rig->servers)
@@ -62,6 +82,7 @@ static struct trial *trial_begin(struct rig *rig, const struct trial_order *orde
         .scenario = rig->scenario,
         .lane = rig->lane,
         .order = order,
+        .recycles = !order->cold,
         .result = trial_result_new(schedule),
         .housekeeping = housekeeping,
         .sightings = housekeeping ? NULL : table_by_text(g_free),

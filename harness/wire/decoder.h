@@ -12,6 +12,7 @@ enum decode {
     DECODE_BEFORE, /* Nothing of `step` has been passed on. */
     DECODE_AFTER,  /* `step` has been passed on, but nothing of its answer. */
     DECODE_MALFORMED,
+    DECODE_RECONNECT, /* A spare does not suit this service: `to_peer` is for a new connection. */
 };
 
 /* Neither server takes a larger message by default. */
@@ -35,6 +36,9 @@ struct protocol {
     /* At the edge of a refusable step: what follows is the peer's refusal. */
     void (*refuse)(struct decoder *decoder);
     void (*close)(struct decoder *decoder);
+    /* Optional, where connecting is slow. If the connection is idle, asks the peer to forget this
+     * service, so that the decoder can be given to the next one as a spare. */
+    bool (*retire)(struct decoder *decoder);
 };
 
 extern const struct protocol postgres_protocol;

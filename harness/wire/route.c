@@ -3,6 +3,7 @@
 #include "wire/socket.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -27,16 +28,27 @@ struct link {
     int64_t long_poll_end_us;
 };
 
+struct spare {
+    int fd;
+    struct decoder *decoder;
+};
+
+static struct end end_new(struct link *link, int fd, struct evbuffer *in, struct evbuffer *out);
+
+static void end_close(struct end *end)
+{
+    event_free(end->readable);
+    event_free(end->writable);
+    if (end->fd >= 0)
+        close(end->fd);
+}
+
 static void link_free(struct link *link)
 {
     g_queue_unlink(&link->route->links, &link->node);
-    struct end *ends[] = {&link->service, &link->peer};
-    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
-        event_free(ends[i]->readable);
-        event_free(ends[i]->writable);
-        close(ends[i]->fd);
-    }
-    decoder_free(link->decoder);
+    end_close(&link->service);
+    end_close(&link->peer);
+    g_clear_pointer(&link->decoder, decoder_free);
     g_free(link);
 }
 
@@ -69,17 +81,29 @@ static void throttle(struct end *end, const struct end *other, bool stopped)
         event_add(end->readable, NULL);
 }
 
+static bool reconnect(struct link *link)
+{
+    int fd = socket_connect_unix(link->route->peer_socket);
+    if (fd < 0)
+        return false;
+    end_close(&link->peer);
+    link->peer = end_new(link, fd, link->decoder->from_peer, link->decoder->to_peer);
+    return true;
+}
+
 /* False if the link is gone. */
 static bool decode(struct link *link)
 {
     while (!link->held && !link->route->paused) {
         enum decode edge = link->route->protocol->next(link->decoder);
+        if (edge == DECODE_RECONNECT && reconnect(link))
+            continue;
         flush(&link->peer);
         flush(&link->service);
         if (edge == DECODE_NEED_MORE)
             break;
-        if (edge == DECODE_MALFORMED) {
-            link->route->saw_garbage = true;
+        if (edge == DECODE_MALFORMED || edge == DECODE_RECONNECT) {
+            link->route->saw_garbage |= edge == DECODE_MALFORMED;
             link_reset(link);
             return false;
         }
@@ -154,17 +178,38 @@ static struct end end_new(struct link *link, int fd, struct evbuffer *in, struct
                         .out = out};
 }
 
-static struct link *link_new(struct route *route, int service_fd, int peer_fd)
+static struct link *link_new(struct route *route, int service_fd, struct spare peer)
 {
     struct link *link = g_new0(struct link, 1);
     link->gate = (struct gate){.owner = route->owner, .peer = route->peer, .release = release};
     link->route = route;
     link->node.data = link;
-    struct decoder *decoder = link->decoder = decoder_new(route->protocol);
+    struct decoder *decoder = link->decoder =
+        peer.decoder ? peer.decoder : decoder_new(route->protocol);
     link->service = end_new(link, service_fd, decoder->from_service, decoder->to_service);
-    link->peer = end_new(link, peer_fd, decoder->from_peer, decoder->to_peer);
+    link->peer = end_new(link, peer.fd, decoder->from_peer, decoder->to_peer);
     g_queue_push_tail_link(&route->links, &link->node);
     return link;
+}
+
+static void spare_free(void *data)
+{
+    struct spare *spare = data;
+    close(spare->fd);
+    decoder_free(spare->decoder);
+    g_free(spare);
+}
+
+static struct spare connect_peer(struct route *route)
+{
+    for (struct spare *spare; (spare = g_queue_pop_head(&route->spares)); spare_free(spare)) {
+        if (poll(&(struct pollfd){.fd = spare->fd, .events = POLLRDHUP}, 1, 0) != 0)
+            continue;
+        struct spare taken = *spare;
+        g_free(spare);
+        return taken;
+    }
+    return (struct spare){.fd = socket_connect_unix(route->peer_socket)};
 }
 
 static void on_connection(evutil_socket_t listener, short what, void *context)
@@ -178,15 +223,18 @@ static void on_connection(evutil_socket_t listener, short what, void *context)
     uid_t user;
     bool still_open = socket_peer_user(fd, &user);
     bool admitted = !still_open || user == geteuid() || route->admits(route->owner, user);
-    int peer_fd = admitted && !route->refusing ? socket_connect_unix(route->peer_socket) : -1;
-    if (peer_fd < 0) {
+    struct spare peer = {.fd = -1};
+    if (admitted && !route->refusing)
+        peer = still_open ? connect_peer(route)
+                          : (struct spare){.fd = socket_connect_unix(route->peer_socket)};
+    if (peer.fd < 0) {
         route->refused++;
         socket_reset(fd);
         close(fd);
         return;
     }
     route->accepted++;
-    struct link *link = link_new(route, fd, peer_fd);
+    struct link *link = link_new(route, fd, peer);
     /* A sender that did not wait has no owner any more. Its hang-up is read at once, so it gets no
      * further than a protocol's handshake. */
     while (!still_open && receive(&link->service))
@@ -209,9 +257,31 @@ void route_close(struct route *route)
     if (!route->listener)
         return;
     route_sever(route);
+    route_drop_spares(route);
     int fd = event_get_fd(route->listener);
     g_clear_pointer(&route->listener, event_free);
     close(fd);
+}
+
+void route_retire(struct route *route)
+{
+    route_drop_spares(route); /* Nobody wanted them. */
+    for (GList *node = route->links.head; node && route->protocol->retire; node = node->next) {
+        struct link *link = node->data;
+        if (link->held || link->draining || link->peer.hung_up ||
+            !route->protocol->retire(link->decoder))
+            continue;
+        flush(&link->peer);
+        struct spare spare = {link->peer.fd, g_steal_pointer(&link->decoder)};
+        g_queue_push_tail(&route->spares, g_memdup2(&spare, sizeof spare));
+        link->peer.fd = -1;
+    }
+    route_sever(route);
+}
+
+void route_drop_spares(struct route *route)
+{
+    g_queue_clear_full(&route->spares, spare_free);
 }
 
 void route_pause(struct route *route)

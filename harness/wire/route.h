@@ -25,7 +25,7 @@ struct route {
 
     bool paused;
     struct event *listener;
-    GQueue links;
+    GQueue links, spares;
 };
 
 bool route_open(struct route *route, GError **error);
@@ -37,6 +37,10 @@ void route_resume(struct route *route);
 
 /* Resets every connection, and drops what was not passed on. No gate of it may be held. */
 void route_sever(struct route *route);
+
+/* The service has gone. Its idle connections to the peer are kept for the next one. */
+void route_retire(struct route *route);
+void route_drop_spares(struct route *route);
 
 /* How far the clock may jump before a long poll ends, and before a connection would break. */
 int64_t route_next_wake_us(struct route *route, int64_t now_us);

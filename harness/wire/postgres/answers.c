@@ -28,8 +28,8 @@ static void end_wait(struct session *session)
 
 static void take_ready(struct session *session, const struct message *message)
 {
-    if (session->hiding_begin) {
-        session->hiding_begin = false;
+    if (session->hiding_answer) {
+        session->hiding_answer = false;
         return;
     }
     if (message->body.size == 1)
@@ -119,6 +119,9 @@ static void take_theirs(struct session *session, const struct message *message)
 
 void answers_take(struct session *session, const struct message *message)
 {
+    if (session->phase == PHASE_AUTHENTICATION && message->type != 'Z')
+        g_byte_array_append(session->greeting, (const guint8 *)message->whole.at,
+                            (guint)message->whole.size);
     if (message->type == 'Z') {
         take_ready(session, message);
     } else if (message->type == 'E') {
@@ -130,7 +133,7 @@ void answers_take(struct session *session, const struct message *message)
         keep(session, message);
     } else if (session->awaited.ours) {
         take_ours(session, message);
-    } else if (!session->hiding_begin) {
+    } else if (!session->hiding_answer) {
         take_theirs(session, message);
     }
 }

@@ -1,7 +1,5 @@
-/* The connection's loop, its start-up, and the way in for the service's messages. */
+/* The connection's loop, and the way in for the service's messages. */
 #include "wire/postgres/session.h"
-
-enum { SSL_REQUEST = 80877103, GSS_REQUEST = 80877104 };
 
 void session_await(struct session *session, struct exchange exchange, continuation answered)
 {
@@ -39,20 +37,6 @@ void session_ready(struct session *session)
     session->failed = false;
 }
 
-static void take_startup(struct session *session, const struct message *message)
-{
-    struct cursor body = message->body;
-    uint64_t code = 0;
-    cursor_number(&body, 4, &code);
-    if (code == SSL_REQUEST || code == GSS_REQUEST) {
-        evbuffer_add(session->decoder.to_service, "N", 1);
-        return;
-    }
-    message_copy(session->decoder.to_peer, message);
-    session->phase = PHASE_AUTHENTICATION;
-    session_await(session, (struct exchange){UNTIL_READY, false}, session_ready);
-}
-
 static void take_copy_data(struct session *session, const struct message *message)
 {
     if (message->type == 'd' && session->replication && replication_acknowledge(session, message))
@@ -70,7 +54,7 @@ static void take_request(struct session *session, const struct message *message)
     bool passes_unread = session->phase == PHASE_AUTHENTICATION ||
                          (session->failed && message->type != 'S' && message->type != 'H');
     if (session->phase == PHASE_STARTUP) {
-        take_startup(session, message);
+        startup_take(session, message);
         return;
     }
     if (session->copying) {
@@ -130,7 +114,7 @@ static enum framing advance(struct session *session)
     }
     if (framing != FRAME_PARTIAL)
         return framing;
-    if (!session->answered && !session->withholding &&
+    if (session->phase == PHASE_QUERIES && !session->answered && !session->withholding &&
         evbuffer_get_length(session->notifications)) {
         deliveries_notify(session);
         return FRAME_READY;
@@ -168,6 +152,7 @@ static void session_open(struct decoder *decoder)
     session->status = 'I';
     session->transaction.written = g_ptr_array_new_with_free_func(g_free);
     session->transaction.locked = g_ptr_array_new_with_free_func(g_free);
+    session->greeting = g_byte_array_new();
     session->parked = evbuffer_new();
     session->answer = evbuffer_new();
     session->completion = evbuffer_new();
@@ -181,6 +166,8 @@ static void session_close(struct decoder *decoder)
     struct session *session = (struct session *)decoder;
     g_ptr_array_unref(session->transaction.written);
     g_ptr_array_unref(session->transaction.locked);
+    g_bytes_unref(session->startup);
+    g_byte_array_unref(session->greeting);
     evbuffer_free(session->parked);
     evbuffer_free(session->answer);
     evbuffer_free(session->completion);
@@ -198,4 +185,5 @@ const struct protocol postgres_protocol = {
     .next = next,
     .refuse = refuse,
     .close = session_close,
+    .retire = startup_retire,
 };

@@ -45,7 +45,7 @@ struct session {
     struct exchange awaited;
     void (*on_row)(struct session *session, struct cursor row); /* For our own statement. */
     unsigned closes_left;
-    bool hiding_begin; /* The answer to our BEGIN is still to come. */
+    bool hiding_answer; /* To a query of ours that was sent ahead, such as BEGIN. */
 
     /* The service's next message, parked while the server is asked about the transaction. */
     struct evbuffer *parked;
@@ -69,6 +69,9 @@ struct session {
     unsigned next_piece;
     GHashTable *statements, *portals; /* By name: struct sql_piece. */
 
+    GBytes *startup;      /* The message that the backend was started with... */
+    GByteArray *greeting; /* ...and its answer, to give again when it is a spare. */
+
     struct evbuffer *notifications;
     struct replication *replication;
 };
@@ -79,6 +82,10 @@ void session_send_parked(struct session *session, continuation answered);
 void session_stop_at(struct session *session, enum decode edge, continuation resume);
 void session_release_answer(struct session *session);
 void session_ready(struct session *session);
+
+/* startup.c */
+void startup_take(struct session *session, const struct message *message);
+bool startup_retire(struct decoder *decoder);
 
 /* answers.c */
 void answers_take(struct session *session, const struct message *message);

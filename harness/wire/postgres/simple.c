@@ -45,7 +45,7 @@ static void run_next_piece(struct session *session)
         transaction_call(session, run_next_piece);
     } else if (piece->verb == VERB_DATA && outside_block) {
         message_add_query(session->decoder.to_peer, "BEGIN", strlen("BEGIN"));
-        session->hiding_begin = true;
+        session->hiding_answer = true;
         session_send_parked(session, commit_ours);
     } else {
         session_send_parked(session, piece_ran);
