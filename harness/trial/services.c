@@ -14,21 +14,25 @@ static int64_t back_off(int64_t *delay_us, int64_t longest_us)
     return *delay_us = CLAMP(2 * *delay_us, FIRST_DELAY_US, longest_us);
 }
 
-/* Anything more would have effects of its own, which each start must have again. */
+/* A program and its arguments. Anything more has effects that each start must have again. */
 static bool is_one_program(const char *command)
 {
-    g_autofree char *line = g_strstrip(g_strdup(command));
-    return !strpbrk(line, ";&|<>()`\n") && !strstr(line, "$$");
+    static GRegex *shell_work;
+    if (!shell_work)
+        shell_work = g_regex_new("[;&|<>()`]|\\$\\$|\\n\\s*\\S|^\\s*(\\S*=|([.:!#]|eval|exec|exit|cd|command|time)(\\s|$))", G_REGEX_RAW, 0, NULL);
+    return !g_regex_match(shell_work, command, 0, NULL);
 }
 
 static void launch(struct trial *trial, struct replica *replica)
 {
-    const char *argv[] = {"/bin/sh", "-c", replica->command, NULL};
+    bool one_program = is_one_program(replica->command);
+g_autofree char *script = g_strconcat(one_program ? "exec " : "", replica->command, NULL);
+const char *argv[] = {"/bin/sh", "-c", script, NULL};
     if (trial->error)
         return;
     if (party_start(&replica->party, trial->lane,
                     &(struct launch){argv, replica->spec->cwd, replica->environment, false,
-                                     !trial->order->cold && is_one_program(replica->command)},
+                                     one_program && !trial->order->cold},
                     &trial->error))
         replica->state = REPLICA_RUNNING;
     else
