@@ -102,8 +102,9 @@ static void free_slots_of_the_dead(struct clock *clock, const struct tree *tree)
     }
 }
 
-static bool ring_overdue(struct clock *clock, const struct tree *tree, bool servers)
+bool clock_ring(struct clock *clock, const struct tree *tree, bool servers)
 {
+    free_slots_of_the_dead(clock, tree);
     bool rang = false;
     int64_t now_us = clock_now_us(clock), deadline_us;
     for (uint32_t slot = 0; slot < slots_used(clock); slot++) {
@@ -115,12 +116,6 @@ static bool ring_overdue(struct clock *clock, const struct tree *tree, bool serv
         rang = true;
     }
     return rang;
-}
-
-bool clock_ring(struct clock *clock, const struct tree *tree)
-{
-    free_slots_of_the_dead(clock, tree);
-    return ring_overdue(clock, tree, true) || ring_overdue(clock, tree, false);
 }
 
 struct wakes clock_wakes(const struct clock *clock, const struct tree *tree, int64_t limit_us,

@@ -18,9 +18,8 @@ int64_t clock_wall_us(const struct clock *clock);
 void clock_jump(struct clock *clock, int64_t duration_us);
 void clock_rewind_wall(struct clock *clock); /* Back to the real date. */
 
-/* Wakes the overdue sleepers of the servers or, if there are none, the others: a server's answer
- * should come before its client's time-out. Call it when all sleep. False if there were none. */
-bool clock_ring(struct clock *clock, const struct tree *tree);
+/* Wakes the overdue sleepers, of the servers or of the rest. False if there were none. */
+bool clock_ring(struct clock *clock, const struct tree *tree, bool servers);
 
 /* Time until a timer of the services is due. A server's process that serves one counts as theirs.
  */

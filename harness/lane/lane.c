@@ -53,7 +53,7 @@ static void open_events(struct lane *lane)
 
 struct lane *lane_open(const char *folder, GError **error)
 {
-    struct rlimit files; /* Two for each thread that is watched, and two for each connection. */
+    struct rlimit files; /* One for each thread that is watched, and two for each connection. */
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = MAX(files.rlim_cur, MIN(files.rlim_max, 16384));
     setrlimit(RLIMIT_NOFILE, &files);
@@ -104,9 +104,15 @@ static bool carry_traffic(struct lane *lane)
     return event_base_get_max_events(lane->events, EVENT_BASE_COUNT_ACTIVE, true) > 0;
 }
 
-static bool is_quiet(struct lane *lane)
+/* A server's answer should come before its client's time-out, so the servers get a head start. */
+bool lane_wake_sleepers(struct lane *lane)
 {
-    return tree_first_look(&lane->tree) && !carry_traffic(lane) && tree_second_look(&lane->tree);
+    bool servers = clock_ring(&lane->clock, &lane->tree, true);
+    if (servers) {
+        sched_yield();
+        carry_traffic(lane);
+    }
+    return clock_ring(&lane->clock, &lane->tree, false) || servers;
 }
 
 bool lane_await_quiet(struct lane *lane, int64_t patience_us)
@@ -119,13 +125,13 @@ bool lane_await_quiet(struct lane *lane, int64_t patience_us)
             lane_await_event(lane, wait_us);
             wait_us = MIN(wait_us + wait_us / 4, LONGEST_WAIT_US);
         }
-        /* Looking at every thread costs far more than looking for traffic. */
+        struct look look = tree_begin_look();
         if (!carry_traffic(lane)) {
-            if (!is_quiet(lane)) {
+            if (!tree_slept_through(&lane->tree, look)) {
                 misses++;
                 continue;
             }
-            if (!clock_ring(&lane->clock, &lane->tree))
+            if (!lane_wake_sleepers(lane))
                 return true;
         }
         misses = 0;

@@ -29,5 +29,8 @@ bool lane_goes_on(const struct lane *lane, GError **error);
  * interruption. */
 bool lane_await_quiet(struct lane *lane, int64_t patience_us);
 
+/* Call it when quiet. False if no sleeper was overdue. */
+bool lane_wake_sleepers(struct lane *lane);
+
 /* Returns after the first traffic, exit or signal, or after that much real time. */
 void lane_await_event(struct lane *lane, int64_t patience_us);

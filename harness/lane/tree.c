@@ -7,16 +7,18 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 /* Fields of /proc/PID/stat, counted from the state, which follows the name. */
-enum { FIELD_PARENT = 1, FIELD_GROUP = 2, FIELD_EXIT_SIGNAL = 35 };
+enum { FIELD_PARENT = 1, FIELD_GROUP = 2, FIELD_EXIT_SIGNAL = 35, FIELD_CORE = 36 };
 enum { STAT_BYTES = 1024, FIRST_REUSED_PID = 300, DEATH_RECHECK_MS = 20 };
 
 static bool read_text(int fd, char *text, size_t size)
@@ -64,7 +66,7 @@ static void thread_free(void *data)
     struct thread *thread = data;
     thread->party->threads -= !thread->nursery;
     close(thread->stat_fd);
-    close(thread->schedstat_fd);
+
     g_free(thread);
 }
 
@@ -113,7 +115,7 @@ static void examine(struct tree *tree, pid_t tid)
         parent ? parent->party : party_of_orphan(tree, tid, stat_field(fields, FIELD_GROUP));
     thread->leader = stat_field(fields, FIELD_EXIT_SIGNAL) != -1;
     thread->stat_fd = fd;
-    thread->schedstat_fd = open_proc(tid, "schedstat");
+
     thread->party->threads++;
     g_ptr_array_add(tree->threads, thread);
     g_hash_table_insert(tree->by_tid, &thread->tid, thread);
@@ -222,59 +224,55 @@ void tree_forget(struct tree *tree, struct party *party)
     g_ptr_array_remove_fast(tree->parties, party);
 }
 
-/* Waiting for the disk ('D') is work. */
-static bool is_asleep(char state)
+struct look tree_begin_look(void)
 {
-    return state == 'S' || state == 'T' || state == 't';
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    return (struct look){usage.ru_nvcsw + usage.ru_nivcsw, sched_getcpu()};
 }
 
-bool tree_first_look(struct tree *tree)
+/* Its time on a core, and its number of turns there, are the same as at the last call. */
+static bool has_not_run(struct thread *thread)
+{
+    char schedstat[sizeof thread->schedstat];
+    int fd = open_proc(thread->tid, "schedstat");
+    bool same =
+        read_text(fd, schedstat, sizeof schedstat) && g_str_equal(schedstat, thread->schedstat);
+    g_strlcpy(thread->schedstat, schedstat, sizeof schedstat);
+    if (fd >= 0)
+        close(fd);
+    return same;
+}
+
+/* Waiting for the disk ('D') is work. The thread that was awake goes last in the array, which is
+ * first next time. */
+static bool all_slept(struct tree *tree, int our_core)
 {
     char text[STAT_BYTES];
-    const struct thread *suspect = find(tree, tree->last_awake);
-    const char *state = suspect ? read_stat(suspect->stat_fd, text) : NULL;
-    if (state && !is_asleep(*state))
-        return false;
-    tree->last_awake = 0;
-    scan(tree);
+    bool slept = true;
     for (guint i = tree->threads->len; i-- > 0;) {
         struct thread *thread = tree->threads->pdata[i];
-        if (!read_text(thread->schedstat_fd, thread->schedstat, sizeof thread->schedstat))
+        const char *fields = read_stat(thread->stat_fd, text);
+        if (!fields) {
             drop(tree, i);
-    }
-    return true;
-}
-
-static bool all_asleep(struct tree *tree)
-{
-    char text[STAT_BYTES];
-    for (guint i = tree->threads->len; i-- > 0;) {
-        struct thread *thread = tree->threads->pdata[i];
-        const char *state = read_stat(thread->stat_fd, text);
-        if (state && is_asleep(*state))
-            continue;
-        tree->last_awake = thread->tid;
-        if (!state)
-            drop(tree, i);
-        return false;
-    }
-    return true;
-}
-
-bool tree_second_look(struct tree *tree)
-{
-    guint known = tree->threads->len;
-    if (!all_asleep(tree))
-        return false;
-    pid_t last = scan(tree);
-    if (reap(tree) || tree->threads->len != known)
-        return false;
-    EACH (struct thread, thread, tree->threads) {
-        char schedstat[sizeof thread->schedstat];
-        read_text(thread->schedstat_fd, schedstat, sizeof schedstat);
-        if (!g_str_equal(schedstat, thread->schedstat))
+            slept = false;
+        } else if (!strchr("STt", *fields)) {
+            g_ptr_array_add(tree->threads, g_ptr_array_steal_index(tree->threads, i));
             return false;
+        } else if (stat_field(fields, FIELD_CORE) != our_core) {
+            slept &= has_not_run(thread);
+        }
     }
+    return slept;
+}
+
+bool tree_slept_through(struct tree *tree, struct look look)
+{
+    pid_t last = scan(tree);
+    if (!all_slept(tree, look.core) || reap(tree))
+        return false;
+    if (tree_begin_look().switches != look.switches)
+        return false;
     write_off(tree, last);
     return true;
 }

@@ -30,7 +30,7 @@ struct thread {
     bool leader;   /* Its id is its process's. */
     bool resident; /* A server's own, as opposed to one that serves a connection. */
     bool nursery;  /* It is not counted among its party's threads, or killed with them. */
-    int stat_fd, schedstat_fd;
+    int stat_fd;
     char schedstat[64];
     ino_t examined_program;
 };
@@ -41,7 +41,7 @@ struct tree {
     GPtrArray *parties;
     struct party strays; /* Adopted processes that no party is known for. */
     int loadavg_fd;
-    pid_t last_awake;
+
     pid_t scanned_to;      /* Ids up to this one need no further look. */
     GHashTable *strangers; /* Later ids that are not ours. */
 };
@@ -56,10 +56,17 @@ void tree_forget(struct tree *tree, struct party *party);
 /* Finds new threads, and collects the exits. */
 void tree_refresh(struct tree *tree);
 
-/* Quiet takes two looks. If the second finds all asleep and none has run since the first, then
- * nothing was sent in between, and whatever we sent in between woke nobody. */
-bool tree_first_look(struct tree *tree); /* False if the second would be in vain. */
-bool tree_second_look(struct tree *tree);
+/* True if every thread sleeps, and none has run since the look began. If no traffic came in that
+ * time either, none is on its way.
+ *
+ * A thread that last ran on our core cannot have run while we had it. For any other, the kernel's
+ * account of its running must be the same as in the look before. */
+struct look {
+    long switches;
+    int core;
+};
+struct look tree_begin_look(void);
+bool tree_slept_through(struct tree *tree, struct look look);
 
 void tree_signal(struct tree *tree, struct party *party, int signal_number);
 

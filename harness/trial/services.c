@@ -19,15 +19,17 @@ static bool is_one_program(const char *command)
 {
     static GRegex *shell_work;
     if (!shell_work)
-        shell_work = g_regex_new("[;&|<>()`]|\\$\\$|\\n\\s*\\S|^\\s*(\\S*=|([.:!#]|eval|exec|exit|cd|command|time)(\\s|$))", G_REGEX_RAW, 0, NULL);
+        shell_work = g_regex_new("[;&|<>()`]|\\$\\$|\\n\\s*\\S|^\\s*(\\S*=|([.:!#]|eval|exec|exit|"
+                                 "cd|command|time)(\\s|$))",
+                                 G_REGEX_RAW, 0, NULL);
     return !g_regex_match(shell_work, command, 0, NULL);
 }
 
 static void launch(struct trial *trial, struct replica *replica)
 {
     bool one_program = is_one_program(replica->command);
-g_autofree char *script = g_strconcat(one_program ? "exec " : "", replica->command, NULL);
-const char *argv[] = {"/bin/sh", "-c", script, NULL};
+    g_autofree char *script = g_strconcat(one_program ? "exec " : "", replica->command, NULL);
+    const char *argv[] = {"/bin/sh", "-c", script, NULL};
     if (trial->error)
         return;
     if (party_start(&replica->party, trial->lane,

@@ -103,7 +103,7 @@ static void jump(struct trial *trial, int64_t duration_us)
                            trial_now_us(trial) - trial->began_us, "clock", "", "");
     last->jump_us += duration_us;
     clock_jump(&trial->lane->clock, duration_us);
-    trial->jumps++;
+    lane_wake_sleepers(trial->lane);
     trial->jumps_since_activity++;
 }
 

@@ -37,7 +37,7 @@ struct trial {
     int64_t last_activity_us, recovering_since_us, last_wait_began_us;
     int64_t last_novelty_real_us, last_quiet_real_us;
     unsigned stale_steps; /* Since anything new happened. */
-    unsigned jumps, jumps_since_activity;
+    unsigned jumps_since_activity;
     unsigned refusals;
     GHashTable *pending_since; /* When each pending row was first seen. */
     bool pending_unknown;
