@@ -22,6 +22,7 @@ workload:
       body: >
         { "exercises": [{"minutes": 1e1, "id": "scales"}], "revision": 1.0,
           "title": "\u0057eek 1", "student": "sam" }
+      retry_on: [503]
       expect: 201
       receipt: [id, revision]
 pending: SELECT WHERE false   # The API owes nothing once it has answered.

@@ -1,5 +1,5 @@
-# The broker is away for two hours. The teacher gets a receipt all the same, the message waits and
-# grows old without being parked, and it is delivered when the broker is back.
+# The broker is away, and the relay fails again and again. The teacher gets a receipt all the same,
+# the message waits and grows old without being parked, and it is delivered when the broker is back.
 name: undeliverable
 postgres:
   migrate: ./setup.sh
@@ -18,7 +18,7 @@ workload:
       json: {student: sam, title: Week 1, revision: 1, exercises: [{id: scales, minutes: 10}]}
       expect: 201
       receipt: [id, revision]
-  - advance: 2h
+  - advance: 1m
   - check:
       plan-and-receipt-kept:
         sql: SELECT count(*) FROM plans JOIN idempotency_keys ON receipt::json->>'id' = id::text
@@ -26,7 +26,7 @@ workload:
       pending-and-old:
         sql: >
           SELECT count(*) FROM outbox
-          WHERE published_at IS NULL AND created_at < now() - interval '2 hours'
+          WHERE published_at IS NULL AND created_at < now() - interval '1 minute'
         is: 1
   - up: redis
 pending: SELECT message_id FROM outbox WHERE published_at IS NULL

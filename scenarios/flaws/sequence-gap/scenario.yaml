@@ -32,6 +32,7 @@ workload:
           expect: 201
           receipt: [id, revision]
 # No `pending`: to this relay a row that it has passed is not owed.
+recover_within: 30m
 checks:
   received:
     delivery:
