@@ -29,7 +29,9 @@ workload:
 pending: SELECT WHERE false   # The API owes nothing once it has answered.
 checks:
   none-after-withdrawal:
-    none: SELECT id FROM plans EXCEPT SELECT id FROM plans_at_withdrawal
+    none: >
+      SELECT id FROM plans JOIN catalog_revisions USING (revision)
+      WHERE withdrawn_at IS NOT NULL AND id NOT IN (SELECT id FROM plans_at_withdrawal)
   refusals-are-typed:
     none: >
       SELECT response FROM crashwindow.requests

@@ -38,3 +38,4 @@ checks:
         SELECT body->>'title', body->>'student' FROM crashwindow.calls WHERE effect ORDER BY seq
       promise: effectively-once
       ordered: true
+settle_within: 2s   # Each retry while we wait is more windows of the same kind.

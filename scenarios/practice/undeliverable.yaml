@@ -18,7 +18,7 @@ workload:
       json: {student: sam, title: Week 1, revision: 1, exercises: [{id: scales, minutes: 10}]}
       expect: 201
       receipt: [id, revision]
-  - advance: 1m
+  - advance: 10s
   - check:
       plan-and-receipt-kept:
         sql: SELECT count(*) FROM plans JOIN idempotency_keys ON receipt::json->>'id' = id::text
@@ -26,7 +26,7 @@ workload:
       pending-and-old:
         sql: >
           SELECT count(*) FROM outbox
-          WHERE published_at IS NULL AND created_at < now() - interval '1 minute'
+          WHERE published_at IS NULL AND created_at < now() - interval '10 seconds'
         is: 1
   - up: redis
 pending: SELECT message_id FROM outbox WHERE published_at IS NULL
@@ -41,3 +41,4 @@ checks:
         WHERE event = 'deliver' AND topic = 'plans'
       effects: SELECT plan_id::text FROM notifications ORDER BY id
       promise: effectively-once
+settle_within: 2s   # Each retry while we wait is more windows of the same kind.
