@@ -30,6 +30,7 @@ add_layer(trial trial lane check)
 add_layer(runner runner trial explore)
 add_layer(reports ${PROJECT_SOURCE_DIR}/reports model)
 add_subdirectory(cli)
+add_subdirectory(bench)
 
 add_subdirectory(tests)
 add_subdirectory(${PROJECT_SOURCE_DIR}/reports/tests reports-tests)
