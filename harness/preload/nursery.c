@@ -38,12 +38,19 @@ static void serve(void)
     _exit(EXIT_SUCCESS);
 }
 
+/* Not a script's shell: each start must do again what the script does before it ends in `exec`. */
+static bool is_launcher(int argc, char **argv)
+{
+    return argc == 3 && strcmp(argv[0], "/bin/sh") == 0 && strcmp(argv[1], "-c") == 0 &&
+           strncmp(argv[2], "exec ", strlen("exec ")) == 0;
+}
+
 /* The request is for the program that the shell replaces itself with. It is taken back in place,
  * since main()'s environment is this very array. */
-static void become_nursery(const char *program)
+static void become_nursery(int argc, char **argv)
 {
     char *request = getenv(NURSERY_VARIABLE);
-    if (!request || *request != '1' || (program && strcmp(program, "/bin/sh") == 0))
+    if (!request || *request != '1' || is_launcher(argc, argv))
         return;
     *request = '0';
     if (getpid() != getpgrp())
@@ -57,6 +64,6 @@ EXPORT int __libc_start_main(int (*main)(int, char **, char **), int argc, char 
                              void (*init)(void), void (*fini)(void), void (*loader_fini)(void),
                              void *stack_end)
 {
-    become_nursery(argv[0]);
+    become_nursery(argc, argv);
     return REAL(__libc_start_main)(main, argc, argv, init, fini, loader_fini, stack_end);
 }
