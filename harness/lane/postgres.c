@@ -55,20 +55,7 @@ static bool create(struct server *server, GError **error)
     postgres->saved = g_build_filename(server->folder, "saved", NULL);
     if (!(postgres->programs = find_programs(error)))
         return false;
-    g_autofree char *fresh = g_build_filename(server->folder, "fresh", NULL);
-    if (!g_file_test(fresh, G_FILE_TEST_IS_DIR)) {
-        g_autofree char *initdb = g_build_filename(postgres->programs, "initdb", NULL);
-        g_auto(GStrv) environment = process_environment(server->lane);
-        const char *argv[] = {initdb, "--auth=trust",     "--username=postgres", "--no-sync", "-E",
-                              "UTF8", "--locale=C.UTF-8", "--wal-segsize=1",     fresh,       NULL};
-        if (!party_start(&server->party, server->lane,
-                         &(struct launch){argv, server->folder, environment, true, false}, error) ||
-            !party_await(&server->party, server->lane, error)) {
-            g_prefix_error(error, "initdb: ");
-            return false;
-        }
-    }
-    return folder_mirror(fresh, postgres->data, error);
+    return postgres_create_files(postgres, error);
 }
 
 static bool launch(struct server *server, GError **error)

@@ -29,6 +29,9 @@ bool postgres_do(struct postgres *postgres, const char *sql, GError **error);
 /* False, with the server's own words, unless the result is a success. */
 bool postgres_succeeded(const PGresult *result, PGconn *connection, GError **error);
 
+/* postgres_files.c */
+bool postgres_create_files(struct postgres *postgres, GError **error);
+
 /* postgres_seed.c: what a warm reset puts back. */
 struct seed *seed_take(struct postgres *postgres);
 void seed_free(struct seed *seed);

@@ -108,6 +108,7 @@ static bool open_route(struct replica *replica, const struct server *server, GEr
                             .protocol = kind->protocol,
                             .peer = kind->name,
                             .peer_socket = server->socket,
+                            .identity = replica->rig->identity,
                             .owner = replica,
                             .watch = steps_watch,
                             .admits = admits};
@@ -159,6 +160,7 @@ bool replica_open(struct replica *replica, GError **error)
 {
     struct rig *rig = replica->rig;
     replica->environment = process_environment(rig->lane);
+    set_variable(replica, "PGSSLROOTCERT", rig->certificate);
     EACH (struct server, server, rig->servers)
         if (!open_route(replica, server, error))
             return false;

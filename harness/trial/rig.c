@@ -88,6 +88,9 @@ static bool open_servers(struct rig *rig, GError **error)
 
 static bool open_replicas(struct rig *rig, GError **error)
 {
+    rig->certificate = g_build_filename(rig->lane->folder, "certificate.pem", NULL);
+    if (!(rig->identity = tls_identity_new(rig->certificate, error)))
+        return false;
     rig->client = replica_new(rig, NULL, 0);
     EACH (struct service_spec, spec, rig->scenario->services)
         for (unsigned i = 1; i <= spec->replicas; i++)
@@ -138,6 +141,8 @@ void rig_close(struct rig *rig)
     g_clear_pointer(&rig->client, replica_free);
     g_ptr_array_unref(rig->servers);
     lane_close(rig->lane);
+    tls_identity_free(rig->identity);
+    g_free(rig->certificate);
     g_free(rig->deaf);
     g_free(rig);
 }

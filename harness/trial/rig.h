@@ -53,6 +53,8 @@ struct rig {
     struct postgres *postgres;
     GPtrArray *replicas; /* struct replica, without the client. */
     struct replica *client;
+    struct tls_identity *identity;
+    char *certificate;   /* Its file. */
     struct trial *trial; /* The one under way. */
     char *deaf;          /* Why the clock cannot move, once that is known. */
     bool restless;       /* Something has not slept for a long time. */

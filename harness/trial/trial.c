@@ -173,8 +173,7 @@ static void note_blind_spots(struct trial *trial)
         EACH (struct route, route, replica->routes) {
             seen |= route->accepted > 0;
             if (route->saw_garbage)
-                lines_add(result->reasons,
-                          "%s sent %s something that is not its protocol (TLS is not offered)",
+                lines_add(result->reasons, "%s sent %s something that is not its protocol",
                           replica->party.name, route->peer);
             route->saw_garbage = false;
         }

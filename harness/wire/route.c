@@ -1,20 +1,12 @@
 #include "wire/route.h"
 
+#include "wire/end.h"
 #include "wire/socket.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
-
-enum { READ_BYTES = 64 * 1024, MAX_BACKLOG_BYTES = 4 * 1024 * 1024 };
-
-struct end {
-    int fd;
-    struct event *readable, *writable;
-    struct evbuffer *in, *out;
-    bool hung_up;
-};
 
 struct link {
     struct gate gate;
@@ -33,15 +25,7 @@ struct spare {
     struct decoder *decoder;
 };
 
-static struct end end_new(struct link *link, int fd, struct evbuffer *in, struct evbuffer *out);
-
-static void end_close(struct end *end)
-{
-    event_free(end->readable);
-    event_free(end->writable);
-    if (end->fd >= 0)
-        close(end->fd);
-}
+static void on_ready(evutil_socket_t fd, short what, void *context);
 
 static void link_free(struct link *link)
 {
@@ -58,36 +42,14 @@ static void link_reset(struct link *link)
     link_free(link);
 }
 
-static void flush(struct end *end)
-{
-    while (evbuffer_get_length(end->out) > 0) {
-        struct cursor bytes = buffer_peek(end->out, READ_BYTES);
-        ssize_t sent = send(end->fd, bytes.at, bytes.size, MSG_NOSIGNAL);
-        if (sent < 0 && errno == EAGAIN) {
-            event_add(end->writable, NULL);
-            return;
-        }
-        evbuffer_drain(end->out, sent < 0 ? evbuffer_get_length(end->out) : (size_t)sent);
-    }
-}
-
-/* An end is not read while what it sent piles up, as it would not be without us in between. */
-static void throttle(struct end *end, const struct end *other, bool stopped)
-{
-    size_t piled = evbuffer_get_length(other->out) + (stopped ? evbuffer_get_length(end->in) : 0);
-    if (end->hung_up || piled > MAX_BACKLOG_BYTES)
-        event_del(end->readable);
-    else
-        event_add(end->readable, NULL);
-}
-
 static bool reconnect(struct link *link)
 {
     int fd = socket_connect_unix(link->route->peer_socket);
     if (fd < 0)
         return false;
     end_close(&link->peer);
-    link->peer = end_new(link, fd, link->decoder->from_peer, link->decoder->to_peer);
+    link->peer = end_open(link->route->events, fd, link->decoder->from_peer, link->decoder->to_peer,
+                          on_ready, link);
     return true;
 }
 
@@ -98,8 +60,8 @@ static bool decode(struct link *link)
         enum decode edge = link->route->protocol->next(link->decoder);
         if (edge == DECODE_RECONNECT && reconnect(link))
             continue;
-        flush(&link->peer);
-        flush(&link->service);
+        end_flush(&link->peer);
+        end_flush(&link->service);
         if (edge == DECODE_NEED_MORE)
             break;
         if (edge == DECODE_MALFORMED || edge == DECODE_RECONNECT) {
@@ -119,29 +81,17 @@ static void pump(struct link *link)
     if (!decode(link))
         return;
     bool stopped = link->held || link->route->paused;
-    throttle(&link->service, &link->peer, stopped);
-    throttle(&link->peer, &link->service, stopped);
+    end_throttle(&link->service, &link->peer, stopped);
+    end_throttle(&link->peer, &link->service, stopped);
     if (stopped)
         return;
-    if (link->peer.hung_up && evbuffer_get_length(link->service.out) == 0) {
+    if (link->peer.hung_up && end_unsent(&link->service) == 0) {
         link_free(link);
     } else if (link->service.hung_up && !link->draining && !link->decoder->owes_peer &&
-               evbuffer_get_length(link->peer.out) == 0) {
+               end_unsent(&link->peer) == 0) {
         link->draining = true;
         shutdown(link->peer.fd, SHUT_WR);
     }
-}
-
-/* False when there is nothing more for now. */
-static bool receive(struct end *end)
-{
-    static char bytes[READ_BYTES];
-    ssize_t size = recv(end->fd, bytes, sizeof bytes, 0);
-    if (size > 0)
-        evbuffer_add(end->in, bytes, (size_t)size);
-    else if (size == 0 || errno != EAGAIN)
-        end->hung_up = true;
-    return size > 0;
 }
 
 static void on_ready(evutil_socket_t fd, short what, void *context)
@@ -149,8 +99,8 @@ static void on_ready(evutil_socket_t fd, short what, void *context)
     struct link *link = context;
     struct end *end = fd == link->service.fd ? &link->service : &link->peer;
     if (what & EV_WRITE)
-        flush(end);
-    if ((what & EV_READ) && receive(end) && end == &link->service)
+        end_flush(end);
+    if ((what & EV_READ) && end_receive(end) && end == &link->service)
         socket_acknowledge(fd);
     pump(link);
 }
@@ -168,16 +118,6 @@ static void release(struct gate *gate, enum release how)
     pump(link);
 }
 
-static struct end end_new(struct link *link, int fd, struct evbuffer *in, struct evbuffer *out)
-{
-    struct event_base *events = link->route->events;
-    return (struct end){.fd = fd,
-                        .readable = event_new(events, fd, EV_READ | EV_PERSIST, on_ready, link),
-                        .writable = event_new(events, fd, EV_WRITE, on_ready, link),
-                        .in = in,
-                        .out = out};
-}
-
 static struct link *link_new(struct route *route, int service_fd, struct spare peer)
 {
     struct link *link = g_new0(struct link, 1);
@@ -186,8 +126,11 @@ static struct link *link_new(struct route *route, int service_fd, struct spare p
     link->node.data = link;
     struct decoder *decoder = link->decoder =
         peer.decoder ? peer.decoder : decoder_new(route->protocol);
-    link->service = end_new(link, service_fd, decoder->from_service, decoder->to_service);
-    link->peer = end_new(link, peer.fd, decoder->from_peer, decoder->to_peer);
+    link->service = end_open(link->route->events, service_fd, decoder->from_service,
+                             decoder->to_service, on_ready, link);
+    link->peer = end_open(link->route->events, peer.fd, decoder->from_peer, decoder->to_peer,
+                          on_ready, link);
+    link->service.identity = route->identity;
     g_queue_push_tail_link(&route->links, &link->node);
     return link;
 }
@@ -237,7 +180,7 @@ static void on_connection(evutil_socket_t listener, short what, void *context)
     struct link *link = link_new(route, fd, peer);
     /* A sender that did not wait has no owner any more. Its hang-up is read at once, so it gets no
      * further than a protocol's handshake. */
-    while (!still_open && receive(&link->service))
+    while (!still_open && end_receive(&link->service))
         continue;
     pump(link);
 }
@@ -271,7 +214,7 @@ void route_retire(struct route *route)
         if (link->held || link->draining || link->peer.hung_up ||
             !route->protocol->retire(link->decoder))
             continue;
-        flush(&link->peer);
+        end_flush(&link->peer);
         struct spare spare = {link->peer.fd, g_steal_pointer(&link->decoder)};
         g_queue_push_tail(&route->spares, g_memdup2(&spare, sizeof spare));
         link->peer.fd = -1;

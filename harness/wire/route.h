@@ -4,6 +4,7 @@
 #pragma once
 
 #include "wire/decoder.h"
+#include "wire/tls.h"
 
 #include <event2/event.h>
 #include <sys/types.h>
@@ -14,6 +15,7 @@ struct route {
     const struct protocol *protocol;
     const char *peer;
     const char *peer_socket;
+    const struct tls_identity *identity;
     void *owner;
     gate_watcher watch;
     bool (*admits)(void *owner, uid_t user); /* Asked about users other than ours. */

@@ -20,7 +20,7 @@ void startup_take(struct session *session, const struct message *message)
     uint64_t code = 0;
     cursor_number(&body, 4, &code);
     if (code == SSL_REQUEST || code == GSS_REQUEST) {
-        evbuffer_add(session->decoder.to_service, "N", 1);
+        evbuffer_add(session->decoder.to_service, code == SSL_REQUEST ? "S" : "N", 1);
         return;
     }
     g_autoptr(GBytes) earlier = session->startup;
