@@ -85,7 +85,8 @@ static void take_ours(struct session *session, const struct message *message)
 {
     if (message->type == 'D' && session->on_row)
         session->on_row(session, message->body);
-    else if (message->type == 'S') /* A COMMIT can change a reported setting. */
+    /* A COMMIT can change a reported setting, and its deferred triggers can raise notices. */
+    else if (message->type == 'S' || message->type == 'N')
         message_copy(session->answer, message);
     else if (message->type == '3' && session->awaited.until == UNTIL_CLOSED &&
              --session->closes_left == 0)

@@ -18,6 +18,13 @@ static void commit_ours(struct session *session)
     transaction_end(session, run_next_piece);
 }
 
+/* After COMMIT AND CHAIN no idle status says that another transaction has begun. */
+static void committed(struct session *session)
+{
+    transaction_reset(&session->transaction);
+    run_next_piece(session);
+}
+
 static void piece_ran(struct session *session)
 {
     if (session->status == 'T')
@@ -40,7 +47,7 @@ static void run_next_piece(struct session *session)
 
     bool outside_block = session->status == 'I';
     if (piece->verb == VERB_COMMIT) {
-        transaction_end(session, run_next_piece);
+        transaction_end(session, committed);
     } else if (piece->verb == VERB_PROCEDURE && outside_block) {
         transaction_call(session, run_next_piece);
     } else if (piece->verb == VERB_DATA && outside_block) {

@@ -129,10 +129,17 @@ static enum verb verb_of(struct token first, struct token second)
     return is_mark(first, '(') ? VERB_DATA : VERB_OTHER;
 }
 
-static bool mentions(struct token literal, const char *word)
+/* The code of a DO is in any language, so only its words are looked at. */
+static bool may_commit(struct token code)
 {
-    g_autofree char *lower = g_ascii_strdown(literal.at, (gssize)literal.size);
-    return strstr(lower, word) != NULL;
+    const char *end = code.at + code.size;
+    for (struct token word = {TOKEN_WORD, code.at, 0}; word.at < end; word.at += word.size + 1) {
+        for (word.size = 0; word.at + word.size < end && starts_word(word.at[word.size]);)
+            word.size++;
+        if (is_one_of(word, " commit rollback call "))
+            return true;
+    }
+    return false;
 }
 
 /* Later words can change what the first ones mean. */
@@ -145,8 +152,7 @@ static void refine(struct sql_piece *piece, struct token first, struct token pre
         piece->chains |= is_one_of(token, " chain ") && is_one_of(previous, " and ");
     else if (is_one_of(token, " concurrently ") && is_one_of(first, " create alter drop "))
         piece->verb = VERB_OTHER;
-    else if (token.kind == TOKEN_LITERAL && is_one_of(first, " do ") &&
-             (mentions(token, "commit") || mentions(token, "rollback")))
+    else if (token.kind == TOKEN_LITERAL && is_one_of(first, " do ") && may_commit(token))
         piece->verb = VERB_PROCEDURE;
 }
 
@@ -168,6 +174,8 @@ static void read_subject(const char *text, char *subject)
 /* Semicolons inside parentheses (rules) or BEGIN ATOMIC (functions) do not end a statement. */
 static int nesting_change(struct token previous, struct token token, int depth)
 {
+    if (token.kind == TOKEN_WORD && (is_mark(previous, '.') || is_one_of(previous, " as ")))
+        return 0; /* There a keyword is a name. */
     if (is_mark(token, '(') || (depth > 0 && is_one_of(token, " case ")) ||
         (is_one_of(token, " atomic ") && is_one_of(previous, " begin ")))
         return 1;

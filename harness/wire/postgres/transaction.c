@@ -10,7 +10,7 @@
     "SELECT mode, pg_catalog.pg_describe_object(1259, "                                            \
     "COALESCE(pg_catalog.pg_partition_root(relation), relation), 0) "                              \
     "FROM pg_catalog.pg_lock_status() "                                                            \
-    "WHERE pid = pg_catalog.pg_backend_pid() AND mode <> 'AccessShareLock'"
+    "WHERE pid = pg_catalog.pg_backend_pid() AND mode NOT IN ('AccessShareLock', 'SIReadLock')"
 
 /* The division cannot be folded away, so it fails when it runs. A held cursor runs at commit. */
 #define FAIL_NOW "SELECT 1 / (pg_catalog.pg_backend_pid() * 0)"

@@ -163,6 +163,15 @@ const struct command *command_find(const struct resp *command)
     return &write;
 }
 
+/* A script that fails keeps what it had written. */
+bool command_was_rejected(const struct resp *command, const struct resp *answer)
+{
+    if (!resp_is_error(answer))
+        return false;
+    g_autofree char *error = resp_string(answer);
+    return !command_is(command, " eval evalsha fcall ") || g_str_has_prefix(error, "NOSCRIPT");
+}
+
 char *command_label(const struct resp *command)
 {
     /* A client sends EVAL until the server knows the script, and then EVALSHA. */

@@ -23,6 +23,9 @@ const struct command *command_find(const struct resp *command);
 
 bool command_is(const struct resp *command, const char *names);
 
+/* Whether the answer is an error that left everything as it was. */
+bool command_was_rejected(const struct resp *command, const struct resp *answer);
+
 /* For a step that carries no message. It is not the key, which often holds a generated id. */
 char *command_label(const struct resp *command);
 

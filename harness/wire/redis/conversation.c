@@ -5,6 +5,9 @@
 /* What a server whose disk is full says to any write. */
 #define REFUSAL "MISCONF Errors writing to the AOF file: No space left on device\r\n"
 
+#define SUBSCRIPTIONS " subscribe psubscribe ssubscribe unsubscribe punsubscribe sunsubscribe "
+#define MESSAGES " message pmessage smessage "
+
 enum { MAX_INLINE_BYTES = 64 * 1024 }; /* Redis's own limit. */
 
 enum stage {
@@ -24,7 +27,8 @@ struct conversation {
     const struct command *meaning;
     bool is_step;   /* The command was announced as one. */
     bool discarded; /* Our DISCARD stands in for the service's EXEC. */
-    bool subscribed;
+    bool ever_subscribed;
+    bool listening;      /* In RESP2's subscribed mode, where a push is a plain array. */
     bool silent;         /* CLIENT REPLY OFF */
     unsigned unanswered; /* CLIENT REPLY SKIP */
     bool in_transaction;
@@ -123,9 +127,8 @@ static struct step *step_of(struct conversation *conversation, const struct resp
 
 static bool gets_answer(struct conversation *conversation, const struct resp *command)
 {
-    if (command_is(command,
-                   " subscribe psubscribe ssubscribe unsubscribe punsubscribe sunsubscribe ")) {
-        conversation->subscribed = true;
+    if (command_is(command, SUBSCRIPTIONS)) {
+        conversation->ever_subscribed = true;
         return false; /* Its confirmations come as pushes. */
     }
     struct resp topic = resp_member(command, 1), mode = resp_member(command, 2);
@@ -224,7 +227,8 @@ static enum decode take_step_answer(struct conversation *conversation, const str
     struct step *step = conversation->decoder.step;
     bool aborted = conversation->meaning->kind == STEP_KIND_COUNT && answer->type == '_';
     step->answer_was_empty = resp_is_empty(answer);
-    step->did_nothing = aborted || resp_is_error(answer) ||
+    struct resp command = parsed(conversation->command);
+    step->did_nothing = aborted || command_was_rejected(&command, answer) ||
                         (step->answer_was_empty && conversation->meaning->empty_answer_did_nothing);
     if (step->kind == STEP_PUBLISH && answer->type == '$')
         json_object_set_new(json_array_get(step->rows, 0), "id",
@@ -238,12 +242,19 @@ static enum decode take_step_answer(struct conversation *conversation, const str
     return DECODE_AFTER;
 }
 
-static bool is_push(const struct conversation *conversation, const struct resp *value)
+/* Also follows the subscribed mode, since outside it a list can look like a message. */
+static bool is_push(struct conversation *conversation, const struct resp *value)
 {
-    return value->type == '>' ||
-           (conversation->subscribed &&
-            command_is(value, " message pmessage smessage subscribe psubscribe ssubscribe "
-                              "unsubscribe punsubscribe sunsubscribe "));
+    if (value->type == '>' || !conversation->ever_subscribed)
+        return value->type == '>';
+    struct resp subscriptions = resp_member(value, 2);
+    if (command_is(value, SUBSCRIPTIONS) && subscriptions.type == ':') {
+        conversation->listening = !resp_is_empty(&subscriptions);
+        return true;
+    }
+    conversation->listening &= !resp_is(value, "reset");
+    return command_is(value, MESSAGES) &&
+           (conversation->listening || conversation->stage != STAGE_WAIT);
 }
 
 static enum decode offer(struct conversation *conversation, struct step *step)
@@ -266,10 +277,10 @@ static enum decode take_answer(struct conversation *conversation)
     static const struct command pushed = {"", STEP_DELIVER, read_push, true};
     struct resp answer = parsed(conversation->answer), command = parsed(conversation->command);
     bool awaited = conversation->stage == STAGE_WAIT;
-    if (is_push(conversation, &answer) || !awaited) {
+    bool push = is_push(conversation, &answer);
+    if (push || !awaited) {
         /* In RESP3 a message can overtake an answer; it waits until no step is under way. */
-        bool delivers = is_push(conversation, &answer) && answer.count >= 3 &&
-                        command_is(&answer, " message pmessage smessage ");
+        bool delivers = push && answer.count >= 3 && command_is(&answer, MESSAGES);
         if (delivers && !awaited)
             return offer(conversation, describe(&pushed, &answer, &answer));
         evbuffer_add_buffer(delivers ? conversation->overtakers : conversation->decoder.to_service,
