@@ -7,7 +7,14 @@ foreach(layer model scenario explore check wire)
 endforeach()
 
 # These run the built program on real servers.
-file(GLOB sources CONFIGURE_DEPENDS system/*.c)
-if(sources)
-    add_criterion_test(system-tests SOURCES ${sources} LIBRARIES model)
-endif()
+add_subdirectory(system/fixtures)
+function(add_system_test name folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.c)
+    add_criterion_test(${name} SOURCES ${sources} system/sandbox.c system/flaws.c LIBRARIES wire)
+    target_compile_definitions(${name} PRIVATE FIXTURE_BIN_DIR="$<TARGET_FILE_DIR:puppet>")
+    add_dependencies(${name} puppet sleeper static-sleeper)
+endfunction()
+
+add_system_test(system-tests system)
+add_system_test(slow-system-tests system/slow)
+set_tests_properties(slow-system-tests PROPERTIES LABELS slow TIMEOUT 14400)

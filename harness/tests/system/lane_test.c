@@ -1,0 +1,161 @@
+/* Processes, the state that each trial starts from, and what is left afterwards. */
+#include "sandbox.h"
+
+#include <pwd.h>
+#include <sys/shm.h>
+#include <unistd.h>
+
+SANDBOX_SUITE(lane);
+
+/* Line 7 of postmaster.pid has the key and the id of the server's System V segment. */
+#define NOTE_SEGMENT                                                                               \
+    "  - run: psql -Atc \"SELECT pg_read_file('postmaster.pid')\" | awk 'NR == 7 {print $2}' "     \
+    ">id\n"
+#define SIGNALLED(signal)                                                                          \
+    BASE "redis: {}\n" PUPPET(INSERT)                                                              \
+        SERVICE("daemon", "setsid -f puppet; puppet") "workload:\n" NOTE_SEGMENT                   \
+                                                      "  - run: kill -" signal                     \
+                                                      " $(cat runner.pid)\n"
+
+static void expect_segment_gone(void)
+{
+    g_autofree char *id = read_file("id");
+    cr_assert(g_ascii_isdigit(*id));
+    cr_expect_eq(shmctl((int)strtol(id, NULL, 10), IPC_STAT, &(struct shmid_ds){0}), -1);
+}
+
+Test(lane, a_normal_run_leaves_nothing)
+{
+    replay(PASS, "clean", BASE "redis: {}\n" PUPPET(INSERT) "workload:\n" NOTE_SEGMENT);
+    expect_segment_gone();
+}
+
+Test(lane, an_interrupted_run_leaves_nothing_and_no_pass)
+{
+    run(INTERRUPTED, "", SIGNALLED("INT"));
+    expect_segment_gone();
+    cr_expect_str_eq(reported_text("verdict"), "inconclusive");
+}
+
+Test(lane, a_killed_run_leaves_nothing_and_no_pass)
+{
+    run(KILLED, "", SIGNALLED("KILL"));
+    expect_segment_gone();
+    cr_expect_str_eq(reported_text("verdict"), "inconclusive");
+}
+
+Test(lane, an_ordinary_user_can_run_it)
+{
+    write_file("s.yaml", BASE "redis: {}\n" PUPPET(INSERT "'redis SET k v'") ROWS_IN_A(1));
+    cr_assert_eq(shell("cp %s/crashwindow %s/puppet .", BIN_DIR, FIXTURE_BIN_DIR), 0);
+    g_autofree char *become = g_strdup("");
+    const struct passwd *nobody = getpwnam("nobody");
+    if (geteuid() == 0) {
+        cr_assert_eq(shell("chown nobody . tmp"), 0);
+        g_free(become);
+        become = g_strdup_printf("setpriv --reuid %u --regid %u --clear-groups --reset-env",
+                                 nobody->pw_uid, nobody->pw_gid);
+    }
+    cr_expect_eq(
+        shell("%s env TMPDIR=\"$TMPDIR\" ./crashwindow replay s.yaml outage@s:after-commit:a:1",
+              become),
+        PASS, "%s", output());
+}
+
+/* A survivor would wake and write to b. */
+static void expect_child_killed(const char *wrapper)
+{
+    g_autofree char *scenario = g_strdup_printf(
+        BASE "services:\n" SERVICE("s", "%s") "    restart: never\nchecks: {survivor: {none: "
+                                              "SELECT FROM b WHERE NOT EXISTS (SELECT FROM a)}}\n",
+        wrapper);
+    replay(PASS, "kill@s:before-commit:a:1", scenario);
+}
+
+#define CHILD "puppet 'sleep 5' 'sql INSERT INTO b VALUES (1)'"
+
+Test(lane, a_kill_takes_a_wrappers_children)
+{
+    expect_child_killed("sh -c \"" CHILD " & puppet 'sleep 1' " INSERT "& wait\"");
+}
+
+Test(lane, a_kill_takes_a_child_that_became_a_daemon)
+{
+    expect_child_killed("setsid -f " CHILD "; puppet 'sleep 1' " INSERT);
+}
+
+Test(lane, every_start_runs_the_whole_of_a_script_that_ends_in_exec)
+{
+    write_file("start.sh", "#!/bin/sh\npuppet " INSERT "'exit 0'\nexec puppet\n");
+    cr_assert_eq(shell("chmod +x start.sh"), 0);
+    run(FAILED, "--faults kill", BASE "services: {s: {run: ./start.sh}}\n" ROWS_IN_A(1));
+    cr_expect_str_eq(reported_text("violations.0.schedule"), "kill@s:after-commit:a:1");
+}
+
+Test(lane, a_service_that_exits_is_restarted)
+{
+    replay(PASS, "clean", BASE PUPPET("'sleep 9' " INSERT "'exit 3'"));
+    expect_output("s commit a\ns exit exited with status 3\ns restart\ns commit a");
+}
+
+/* Each start notes what it finds, and then changes it all. A cut restarts nothing. */
+static void expect_same_start(const char *first, const char *options, const char *scenario)
+{
+    run(PASS, options, scenario);
+    g_autofree char *text = read_file("starts");
+    g_auto(GStrv) starts = g_strsplit(g_strchomp(text), "\n", -1);
+    cr_expect_gt(g_strv_length(starts), 3);
+    for (char **start = starts; *start; start++)
+        cr_expect_str_eq(*start, first);
+}
+
+#define NOTING(query, changes)                                                                     \
+    "services:\n" SERVICE("s", "puppet \"sql " query "\" 'exit 0' | grep value >>starts; "         \
+                               "puppet " changes)
+#define SEEDED                                                                                     \
+    "postgres: {schema: tables.sql, setup: \"psql -c 'INSERT INTO a VALUES (7), (8)'\"}\nsinks: "  \
+    "{mailer: {}}\n" BRIEF NOTING(                                                                 \
+        "SELECT string_agg(a::text, '') || (SELECT last_value FROM a_id_seq) FROM a",              \
+        "'sql UPDATE a SET v = 0 WHERE v = 7; INSERT INTO a VALUES (9)'")
+
+Test(lane, every_trial_starts_from_the_seeded_rows_and_sequences)
+{
+    expect_same_start("value: (7,1)(8,2)2", "--faults cut,outage", SEEDED);
+}
+
+Test(lane, so_does_every_cold_trial)
+{
+    expect_same_start("value: (7,1)(8,2)2", "--faults cut --cold", SEEDED);
+}
+
+Test(lane, a_truncated_table_gets_its_rows_back)
+{
+    write_file("tables.sql", "CREATE TABLE a AS SELECT 7 v");
+    expect_same_start("value: 1", "--faults cut",
+                      BASE NOTING("SELECT count(*) FROM a", "'sql TRUNCATE a'"));
+}
+
+Test(lane, a_table_that_a_service_made_is_gone_in_the_next_trial)
+{
+    expect_same_start("value: t", "--faults cut",
+                      BASE NOTING("SELECT to_regclass('c') IS NULL", "'sql CREATE TABLE c ()'"));
+}
+
+Test(lane, no_session_state_reaches_the_next_trial)
+{
+    expect_same_start("value: 4MB 0 0 0", "--faults cut",
+                      BASE NOTING("SELECT concat_ws(' ', current_setting('work_mem'), "
+                                  "(SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'), "
+                                  "(SELECT count(*) FROM pg_listening_channels()), "
+                                  "(SELECT count(*) FROM pg_prepared_statements))",
+                                  "'sql SET work_mem = 64; SELECT pg_advisory_lock(1); LISTEN c' "
+                                  "'prepare p SELECT 1' " INSERT));
+}
+
+Test(lane, every_trial_starts_from_what_the_setup_left_in_redis)
+{
+    expect_same_start(
+        "redis: 7", "--faults cut",
+        BASE "redis: {setup: redis-cli -u $REDIS_URL SET k 7}\nservices:\n" SERVICE(
+            "s", "puppet 'redis GET k' 'exit 0' | grep -v lost >>starts; puppet 'redis INCR k'"));
+}

@@ -1,0 +1,99 @@
+/* Every scenario that ships with the project, under all of its faults. */
+#include "../flaws.h"
+#include "../sandbox.h"
+
+TestSuite(scenarios, .init = sandbox_enter, .fini = sandbox_leave, .timeout = 3600);
+
+#define ONE_PLAN "\"$SCENARIOS\"/practice/one-plan.yaml"
+#define PYTHON "\"$SCENARIOS\"/examples/python-outbox/"
+
+FLAW_TESTS(scenarios, 20)
+
+Test(scenarios, the_reference_passes_its_own)
+{
+    crashwindow(PASS, "run \"$SCENARIOS\"/practice");
+}
+
+Test(scenarios, each_flaw_is_caught)
+{
+    crashwindow(PASS, "run \"$SCENARIOS\"/flaws");
+}
+
+Test(scenarios, the_reference_passes_those_of_the_flaws)
+{
+    g_setenv("PRACTICE", "practice", true);
+    crashwindow(PASS, "run --no-expect \"$SCENARIOS\"/flaws");
+}
+
+Test(scenarios, the_python_outbox_passes_all_default_faults)
+{
+    crashwindow(PASS, "run --faults kill,term,cut,error,stall,freeze,duplicate,outage " PYTHON
+                      "outbox.yaml");
+}
+
+Test(scenarios, its_broken_twin_fails)
+{
+    crashwindow(FAILED, "run " PYTHON "broken.yaml");
+    cr_expect_str_eq(reported_text("violations.0.kind"), "lost");
+}
+
+/* Threads, because a child would count as left behind. They end with the test's process. */
+static void *spin(void *unused)
+{
+    for (volatile bool busy = true; busy;)
+        continue;
+    return unused;
+}
+
+Test(scenarios, window_names_are_the_same_in_fifty_runs_idle_or_busy)
+{
+    enum { RUNS = 50 };
+    g_autofree char *first = NULL;
+    for (unsigned i = 0; i < RUNS; i++) {
+        for (unsigned core = 0; i == RUNS / 2 && core < g_get_num_processors(); core++)
+            g_thread_unref(g_thread_new("spin", spin, NULL));
+        crashwindow(PASS, "run --faults kill " ONE_PLAN);
+        g_autofree char *names = json_dumps(reported("window_names"), 0);
+        if (!first)
+            first = g_strdup(names);
+        cr_assert_str_eq(names, first, "run %u:\n%s\nrun 1:\n%s", i + 1, names, first);
+    }
+}
+
+static char *violations(void)
+{
+    GString *list = g_string_new("");
+    size_t index;
+    const json_t *found = reported("violations"), *violation;
+    json_array_foreach (found, index, violation)
+        g_string_append_printf(list, "%s %s\n",
+                               json_string_value(json_object_get(violation, "check")),
+                               json_string_value(json_object_get(violation, "kind")));
+    return g_string_free(list, false);
+}
+
+/* Each start pushes onto both lists, so only a second restart makes a list too long. */
+Test(scenarios, pruning_hides_no_violation_at_depth_2)
+{
+    static const char scenario[] = BASE "redis: {}\n" PUPPET(
+        "'redis LPUSH x 1' 'redis LPUSH y 1' 'post hi' " INSERT) "checks:\n"
+                                                                 "  x: {none: \"SELECT FROM "
+                                                                 "crashwindow.messages WHERE topic "
+                                                                 "= 'x' AND outcome = 'arrived'"
+                                                                 " OFFSET 2\"}\n"
+                                                                 "  y: {none: \"SELECT FROM "
+                                                                 "crashwindow.messages WHERE topic "
+                                                                 "= 'y' AND outcome = 'arrived'"
+                                                                 " OFFSET 2\"}\n"
+                                                                 "  rows: {none: SELECT FROM a "
+                                                                 "OFFSET 2}\n";
+    run(FAILED, "--faults kill --depth 2", scenario);
+    g_autofree char *pruned = violations();
+    json_int_t trials = reported_number("trials");
+    cr_expect_eq(json_array_size(reported("violations")), 3, "%s", pruned);
+
+    run(FAILED, "--faults kill --depth 2 --no-prune", scenario);
+    g_autofree char *unpruned = violations();
+    cr_expect_str_eq(pruned, unpruned);
+    cr_expect_gt(reported_number("trials"), trials);
+}
