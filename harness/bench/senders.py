@@ -28,17 +28,20 @@ class Sender:
 def fill_outbox(old_rows: int, url: str, events: Path) -> None:
     run([PRACTICE, "admin", "migrate"], env=environment({"DATABASE_URL": url}))
     with session(url) as cursor, events.open() as lines:
-        cursor.execute("CREATE TEMPORARY TABLE events (n serial, payload json)")
+        cursor.execute("""
+            CREATE TEMPORARY TABLE events (n serial, payload json,
+                student text COLLATE "C" GENERATED ALWAYS AS (payload->>'student') STORED)""")
         cursor.copy_expert("COPY events (payload) FROM STDIN", lines)
+        # In bulk, since outbox_append slows down when one transaction calls it often for a student.
         # The old rows belong to the same students, whose numbering goes on from there.
         cursor.execute("""
             INSERT INTO outbox (aggregate, sequence, payload, attempts, published_at)
-            SELECT payload->>'student', row_number() OVER (PARTITION BY payload->>'student'),
-                   payload, 1, now()
-            FROM generate_series(1, %s) old JOIN events ON n = old %% %s + 1 ORDER BY old;
-            INSERT INTO outbox_sequences SELECT aggregate, max(sequence) FROM outbox GROUP BY 1;
-            SELECT count(outbox_append(payload->>'student', payload)) FROM events
-            """, (old_rows, cursor.rowcount))
+            SELECT student, row_number() OVER (PARTITION BY student ORDER BY place), payload,
+                   (place < 0)::int, CASE WHEN place < 0 THEN now() END
+            FROM generate_series(-%(old)s, %(new)s - 1) place
+            JOIN events ON n = abs(place) %% %(new)s + 1
+            ORDER BY place
+            """, {"old": old_rows, "new": cursor.rowcount})
 
 
 def relay(old_rows: int = 0) -> Sender:
