@@ -94,6 +94,8 @@ static void on_ended(struct trial *trial, void *subject)
         trial_record(trial, EVENT_WORKLOAD, NULL, "abandon", spec->name);
         trial->abandoned |= excused;
         request->unanswered = !excused;
+    } else if (settle_is_overdue(trial)) {
+        request->unanswered = trial->abandoned = true;
     } else {
         trial->result->cost_an_answer |= excused && spec->retry == RETRY_DEFAULT;
         request->done = false;

@@ -186,6 +186,12 @@ static bool run_dry(struct trial *trial)
     return !trial->error;
 }
 
+bool settle_is_overdue(const struct trial *trial)
+{
+    return !faults_active(trial) &&
+           trial_now_us(trial) - trial->recovering_since_us >= horizon_us(trial);
+}
+
 /* It never ends on the jump that reaches the horizon: what that set off gets its turn. */
 static bool out_of_time(struct trial *trial)
 {

@@ -86,6 +86,7 @@ bool settle_finally(struct trial *trial); /* True if that was before the horizon
 void settle_to_horizon(struct trial *trial);
 void settle_note_activity(struct trial *trial, bool novel);
 void settle_restart_horizon(struct trial *trial);
+bool settle_is_overdue(const struct trial *trial); /* Recovery has had all its time. */
 bool on_real_time(const struct trial *trial);
 int64_t affordable_us(const struct trial *trial, int64_t duration_us); /* Shorter on real time. */
 int64_t horizon_us(const struct trial *trial);
