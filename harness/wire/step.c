@@ -63,8 +63,26 @@ json_t *ledger_bytes(struct cursor bytes)
     return json_string_nocheck(base64);
 }
 
+/* Which members there are and which lists are empty, but no values: a heartbeat's change too. */
+static unsigned json_shape(json_t *value)
+{
+    unsigned shape = json_is_array(value) ? 1 : 0;
+    if (json_array_size(value) > 0)
+        shape = 2 + 31 * json_shape(json_array_get(value, 0));
+    const char *key;
+    json_t *member;
+    json_object_foreach (value, key, member)
+        shape += (strpbrk(key, "0123456789") ? 3 : g_str_hash(key)) * (1 + 2 * json_shape(member));
+    return shape;
+}
+
 json_t *step_add_row(struct step *step, struct cursor body, struct cursor raw)
 {
+    /* A sender that flushes an empty batch when idle must not hide its full ones. */
+    if (json_array_size(step->rows) == 0 && body.size > 0) {
+        g_autoptr(json_t) parsed = json_loadb(body.at, body.size, JSON_DECODE_INT_AS_REAL, NULL);
+        step->shape += 1 + json_shape(parsed);
+    }
     if (!*step->detail) {
         g_free(step->detail);
         step->detail = text_excerpt(body.size ? body.at : "", body.size, MAX_DETAIL_CHARS);

@@ -28,7 +28,8 @@ struct step *step_new(enum step_kind kind, const char *label, const char *detail
 void step_free(struct step *step);
 
 /* Adds a ledger row with `raw` and, as JSON text, `body`: the bytes themselves if they are JSON,
- * else a string of them. The first row also gives the step its detail, if it has none. */
+ * else a string of them. The first row also adds to the step's shape, and gives it its detail if
+ * it has none. */
 json_t *step_add_row(struct step *step, struct cursor body, struct cursor raw);
 
 /* Adds a row for a message whose body is these named values. Takes `fields`. */

@@ -68,7 +68,7 @@ static struct step *describe(const struct command *meaning, const struct resp *c
                                  : runs_script ? ""
                                                : argument);
     json_array_extend(step->rows, found->rows);
-    step->shape = runs_script ? g_str_hash(script ? script : argument) : 0;
+    step->shape = runs_script ? g_str_hash(script ? script : argument) : found->shape;
     step->refusable = meaning->kind != STEP_DELIVER;
     step_free(found);
     return step;
