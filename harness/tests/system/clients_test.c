@@ -26,7 +26,7 @@ static void compare(const char *servers, const char *client)
     g_autofree char *scenario =
         g_strconcat(servers, BRIEF "services: {s: {run: " BOTH_WAYS "'}}\n", NULL);
     /* No step here has a window for this fault, so only the clean run is made. */
-    run(INCONCLUSIVE, "--faults reorder", scenario);
+    RUN(INCONCLUSIVE, "--faults reorder", scenario);
     cr_expect_eq(json_array_size(reported("reasons")), 1, "%s", output());
     cr_expect_eq(shell("diff -u direct.txt proxied.txt"), 0, "%s", output());
     shell("cat proxied.txt");
@@ -172,6 +172,12 @@ Test(clients, psycopg2_works)
 {
     compare(POSTGRES, "/usr/bin/python3 \"$FIXTURES\"/psycopg2_client.py");
     expect_steps("commit", "commit a, commit b, commit a");
+}
+
+Test(clients, a_client_that_insists_on_tls_gets_it)
+{
+    compare(POSTGRES, "PGSSLMODE=verify-full puppet " INSERT "'exit 0'");
+    expect_steps("commit", "commit a");
 }
 
 Test(clients, psql_works)

@@ -4,66 +4,72 @@
 SANDBOX_SUITE(clock);
 
 #define AFTER(program)                                                                             \
-    TABLES "recover_within: 40h\nservices:\n" SERVICE("s", program " && puppet " INSERT)           \
-        ROWS_IN_A(1) "pending: SELECT WHERE NOT EXISTS (SELECT FROM a)\n"
+    TABLES, "recover_within: 40h\nservices:\n", SERVICE("s", program " && puppet " INSERT),        \
+        ROWS_IN_A(1), "pending: SELECT WHERE NOT EXISTS (SELECT FROM a)\n"
 
 Test(clock, wakes_every_wait_of_a_c_program_and_none_early)
 {
-    replay(PASS, "clean", AFTER("sleeper"));
+    REPLAY(PASS, "clean", AFTER("sleeper"));
 }
 
 Test(clock, wakes_every_wait_of_a_python_program_and_none_early)
 {
-    replay(PASS, "clean", AFTER("/usr/bin/python3 \"$FIXTURES\"/sleeper.py"));
+    REPLAY(PASS, "clean", AFTER("/usr/bin/python3 \"$FIXTURES\"/sleeper.py"));
 }
 
 Test(clock, moves_in_postgres_and_redis_too)
 {
-    replay(PASS, "clean",
-           TABLES "redis: {}\n" PUPPET("'redis SET lease mine EX 3000' 'sql SELECT pg_sleep(3600)' "
-                                       "'redis SET lease yours NX' 'redis GET lease' "
-                                       "'redis BLPOP nothing 600' " INSERT) ROWS_IN_A(1));
+    REPLAY(PASS, "clean", TABLES, "redis: {}\n",
+           PUPPET("'redis SET lease mine EX 3000' 'sql SELECT pg_sleep(3600)' "
+                  "'redis SET lease yours NX' 'redis GET lease' 'redis BLPOP nothing 600' " INSERT),
+           ROWS_IN_A(1));
     expect_output("redis: yours");
 }
 
 Test(clock, does_not_outrun_a_handler_that_sleeps_between_its_steps)
 {
-    replay(PASS, "clean",
-           BASE API(
-               "'sleep 0.1' 'sleep 0.1' 'sleep 0.1' 'sleep 0.1' " INSERT) "workload: [request: "
-                                                                          "{to: s, path: /, "
-                                                                          "timeout: 10s, retry: "
-                                                                          "false}]\n" ROWS_IN_A(1));
+    REPLAY(PASS, "clean", BASE, API("'sleep 0.1' 'sleep 0.1' 'sleep 0.1' 'sleep 0.1' " INSERT),
+           "workload: [request: {to: s, path: /, timeout: 10s, retry: false}]\n", ROWS_IN_A(1));
 }
 
 Test(clock, housekeeping_makes_no_windows)
 {
-    run(PASS, "--faults kill",
-        BASE API(INSERT) SERVICE(
-            "beat",
-            "puppet forever 'sql INSERT INTO b VALUES (1)' 'sleep 1'") "workload: [request: {name: "
-                                                                       "save, to: s, path: /}]\n");
+    RUN(PASS, "--faults kill", BASE, API(INSERT),
+        SERVICE("beat", "puppet forever 'sql INSERT INTO b VALUES (1)' 'sleep 1'"),
+        "workload: [request: {name: save, to: s, path: /}]\n");
     expect_steps("commit read reply", "commit a, reply save");
+}
+
+/* Both kinds of sender go on while idle, with an empty batch and a new time in each. */
+Test(clock, a_full_batch_is_a_step_although_empty_ones_are_housekeeping)
+{
+    write_file("flush.sh",
+               "batch=$(puppet 'sql DELETE FROM a RETURNING v' 'exit 0' |\n"
+               "        sed -n 's/value: //p')\n"
+               "body=\"{\\\"at\\\":$(date +%s),\\\"items\\\":[$batch]}\"\n"
+               "puppet \"post $body\" \"redis PUBLISH news $body\" 'sleep 3' 'exit 0'\n");
+    RUN(PASS, "--faults error", BASE, "redis: {}\nservices:\n",
+        SERVICE("s", "while sh flush.sh; do :; done"),
+        "workload: [sql: INSERT INTO a VALUES (1)]\npending: TABLE a\n");
+    expect_steps("commit call publish", "commit a, call mailer, publish news");
 }
 
 /* Its work would come after an hour that nobody can wait for. */
 #define OWED_LATER(program)                                                                        \
-    TABLES "services:\n" SERVICE(                                                                  \
-        "s", program                                                                               \
-        " & puppet 'sql INSERT INTO b VALUES (1)'") "checks: {mail: {delivery: {expected: TABLE "  \
-                                                    "b, effects: SELECT v FROM a}}}\n"             \
-                                                    "workload: [advance: 1h]\n"
+    TABLES, "services:\n", SERVICE("s", program " & puppet 'sql INSERT INTO b VALUES (1)'"),       \
+        "checks: {mail: {delivery: {expected: TABLE b, effects: SELECT v FROM a}}}\n"              \
+        "workload: [advance: 1h]\n"
 
 Test(clock, a_static_service_is_left_on_real_time)
 {
-    replay(INCONCLUSIVE, "clean", OWED_LATER("static-sleeper"));
+    REPLAY(INCONCLUSIVE, "clean", OWED_LATER("static-sleeper"));
     expect_output("real time");
     expect_no_output("FAIL");
 }
 
 Test(clock, a_service_that_clears_its_environment_is_left_on_real_time)
 {
-    replay(INCONCLUSIVE, "clean", OWED_LATER("env -i /bin/sleep 3600"));
+    REPLAY(INCONCLUSIVE, "clean", OWED_LATER("env -i /bin/sleep 3600"));
     expect_output("real time");
     expect_no_output("FAIL");
 }

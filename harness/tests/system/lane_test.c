@@ -9,13 +9,11 @@ SANDBOX_SUITE(lane);
 
 /* Line 7 of postmaster.pid has the key and the id of the server's System V segment. */
 #define NOTE_SEGMENT                                                                               \
-    "  - run: psql -Atc \"SELECT pg_read_file('postmaster.pid')\" | awk 'NR == 7 {print $2}' "     \
-    ">id\n"
+    "  - run: psql -Atc \"SELECT pg_read_file('postmaster.pid')\" |\n"                             \
+    "      awk 'NR == 7 {print $2}' >id\n"
 #define SIGNALLED(signal)                                                                          \
-    BASE "redis: {}\n" PUPPET(INSERT)                                                              \
-        SERVICE("daemon", "setsid -f puppet; puppet") "workload:\n" NOTE_SEGMENT                   \
-                                                      "  - run: kill -" signal                     \
-                                                      " $(cat runner.pid)\n"
+    BASE, "redis: {}\n", PUPPET(INSERT), SERVICE("daemon", "setsid -f puppet; puppet"),            \
+        "workload:\n", NOTE_SEGMENT, "  - run: kill -" signal " $(cat runner.pid)\n"
 
 static void expect_segment_gone(void)
 {
@@ -26,27 +24,27 @@ static void expect_segment_gone(void)
 
 Test(lane, a_normal_run_leaves_nothing)
 {
-    replay(PASS, "clean", BASE "redis: {}\n" PUPPET(INSERT) "workload:\n" NOTE_SEGMENT);
+    REPLAY(PASS, "clean", BASE, "redis: {}\n", PUPPET(INSERT), "workload:\n", NOTE_SEGMENT);
     expect_segment_gone();
 }
 
 Test(lane, an_interrupted_run_leaves_nothing_and_no_pass)
 {
-    run(INTERRUPTED, "", SIGNALLED("INT"));
+    RUN(INTERRUPTED, "", SIGNALLED("INT"));
     expect_segment_gone();
     cr_expect_str_eq(reported_text("verdict"), "inconclusive");
 }
 
 Test(lane, a_killed_run_leaves_nothing_and_no_pass)
 {
-    run(KILLED, "", SIGNALLED("KILL"));
+    RUN(KILLED, "", SIGNALLED("KILL"));
     expect_segment_gone();
     cr_expect_str_eq(reported_text("verdict"), "inconclusive");
 }
 
 Test(lane, an_ordinary_user_can_run_it)
 {
-    write_file("s.yaml", BASE "redis: {}\n" PUPPET(INSERT "'redis SET k v'") ROWS_IN_A(1));
+    WRITE_SCENARIO(BASE, "redis: {}\n", PUPPET(INSERT "'redis SET k v'"), ROWS_IN_A(1));
     cr_assert_eq(shell("cp %s/crashwindow %s/puppet .", BIN_DIR, FIXTURE_BIN_DIR), 0);
     g_autofree char *become = g_strdup("");
     const struct passwd *nobody = getpwnam("nobody");
@@ -65,11 +63,9 @@ Test(lane, an_ordinary_user_can_run_it)
 /* A survivor would wake and write to b. */
 static void expect_child_killed(const char *wrapper)
 {
-    g_autofree char *scenario = g_strdup_printf(
-        BASE "services:\n" SERVICE("s", "%s") "    restart: never\nchecks: {survivor: {none: "
-                                              "SELECT FROM b WHERE NOT EXISTS (SELECT FROM a)}}\n",
-        wrapper);
-    replay(PASS, "kill@s:before-commit:a:1", scenario);
+    g_autofree char *service = g_strdup_printf("services:\n" SERVICE("s", "%s"), wrapper);
+    REPLAY(PASS, "kill@s:before-commit:a:1", BASE, service, "    restart: never\n",
+           "checks: {survivor: {none: SELECT FROM b WHERE NOT EXISTS (SELECT FROM a)}}\n");
 }
 
 #define CHILD "puppet 'sleep 5' 'sql INSERT INTO b VALUES (1)'"
@@ -88,20 +84,19 @@ Test(lane, every_start_runs_the_whole_of_a_script_that_ends_in_exec)
 {
     write_file("start.sh", "#!/bin/sh\npuppet " INSERT "'exit 0'\nexec puppet\n");
     cr_assert_eq(shell("chmod +x start.sh"), 0);
-    run(FAILED, "--faults kill", BASE "services: {s: {run: ./start.sh}}\n" ROWS_IN_A(1));
+    RUN(FAILED, "--faults kill", BASE, "services: {s: {run: ./start.sh}}\n", ROWS_IN_A(1));
     cr_expect_str_eq(reported_text("violations.0.schedule"), "kill@s:after-commit:a:1");
 }
 
 Test(lane, a_service_that_exits_is_restarted)
 {
-    replay(PASS, "clean", BASE PUPPET("'sleep 9' " INSERT "'exit 3'"));
+    REPLAY(PASS, "clean", BASE, PUPPET("'sleep 9' " INSERT "'exit 3'"));
     expect_output("s commit a\ns exit exited with status 3\ns restart\ns commit a");
 }
 
 /* Each start notes what it finds, and then changes it all. A cut restarts nothing. */
-static void expect_same_start(const char *first, const char *options, const char *scenario)
+static void expect_same_start(const char *first)
 {
-    run(PASS, options, scenario);
     g_autofree char *text = read_file("starts");
     g_auto(GStrv) starts = g_strsplit(g_strchomp(text), "\n", -1);
     cr_expect_gt(g_strv_length(starts), 3);
@@ -110,52 +105,56 @@ static void expect_same_start(const char *first, const char *options, const char
 }
 
 #define NOTING(query, changes)                                                                     \
-    "services:\n" SERVICE("s", "puppet \"sql " query "\" 'exit 0' | grep value >>starts; "         \
-                               "puppet " changes)
+    "services:\n" SERVICE("s", "puppet \"sql " query                                               \
+                               "\" 'exit 0' | grep value >>starts; puppet " changes)
 #define SEEDED                                                                                     \
-    "postgres: {schema: tables.sql, setup: \"psql -c 'INSERT INTO a VALUES (7), (8)'\"}\nsinks: "  \
-    "{mailer: {}}\n" BRIEF NOTING(                                                                 \
-        "SELECT string_agg(a::text, '') || (SELECT last_value FROM a_id_seq) FROM a",              \
-        "'sql UPDATE a SET v = 0 WHERE v = 7; INSERT INTO a VALUES (9)'")
+    "postgres: {schema: tables.sql, setup: \"psql -c 'INSERT INTO a VALUES (7), (8)'\"}\n",        \
+        "sinks: {mailer: {}}\n", BRIEF,                                                            \
+        NOTING("SELECT string_agg(a::text, '') || (SELECT last_value FROM a_id_seq) FROM a",       \
+               "'sql UPDATE a SET v = 0 WHERE v = 7; INSERT INTO a VALUES (9)'")
 
 Test(lane, every_trial_starts_from_the_seeded_rows_and_sequences)
 {
-    expect_same_start("value: (7,1)(8,2)2", "--faults cut,outage", SEEDED);
+    RUN(PASS, "--faults cut,outage", SEEDED);
+    expect_same_start("value: (7,1)(8,2)2");
 }
 
-Test(lane, so_does_every_cold_trial)
+Test(lane, every_cold_trial_starts_from_them_too)
 {
-    expect_same_start("value: (7,1)(8,2)2", "--faults cut --cold", SEEDED);
+    RUN(PASS, "--faults cut --cold", SEEDED);
+    expect_same_start("value: (7,1)(8,2)2");
 }
 
 Test(lane, a_truncated_table_gets_its_rows_back)
 {
     write_file("tables.sql", "CREATE TABLE a AS SELECT 7 v");
-    expect_same_start("value: 1", "--faults cut",
-                      BASE NOTING("SELECT count(*) FROM a", "'sql TRUNCATE a'"));
+    RUN(PASS, "--faults cut", BASE, NOTING("SELECT count(*) FROM a", "'sql TRUNCATE a'"));
+    expect_same_start("value: 1");
 }
 
 Test(lane, a_table_that_a_service_made_is_gone_in_the_next_trial)
 {
-    expect_same_start("value: t", "--faults cut",
-                      BASE NOTING("SELECT to_regclass('c') IS NULL", "'sql CREATE TABLE c ()'"));
+    RUN(PASS, "--faults cut", BASE,
+        NOTING("SELECT to_regclass('c') IS NULL", "'sql CREATE TABLE c ()'"));
+    expect_same_start("value: t");
 }
 
 Test(lane, no_session_state_reaches_the_next_trial)
 {
-    expect_same_start("value: 4MB 0 0 0", "--faults cut",
-                      BASE NOTING("SELECT concat_ws(' ', current_setting('work_mem'), "
-                                  "(SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'), "
-                                  "(SELECT count(*) FROM pg_listening_channels()), "
-                                  "(SELECT count(*) FROM pg_prepared_statements))",
-                                  "'sql SET work_mem = 64; SELECT pg_advisory_lock(1); LISTEN c' "
-                                  "'prepare p SELECT 1' " INSERT));
+    RUN(PASS, "--faults cut", BASE,
+        NOTING("SELECT concat_ws(' ', current_setting('work_mem'), "
+               "(SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'), "
+               "(SELECT count(*) FROM pg_listening_channels()), "
+               "(SELECT count(*) FROM pg_prepared_statements))",
+               "'sql SET work_mem = 64; SELECT pg_advisory_lock(1); LISTEN c' "
+               "'prepare p SELECT 1' " INSERT));
+    expect_same_start("value: 4MB 0 0 0");
 }
 
 Test(lane, every_trial_starts_from_what_the_setup_left_in_redis)
 {
-    expect_same_start(
-        "redis: 7", "--faults cut",
-        BASE "redis: {setup: redis-cli -u $REDIS_URL SET k 7}\nservices:\n" SERVICE(
-            "s", "puppet 'redis GET k' 'exit 0' | grep -v lost >>starts; puppet 'redis INCR k'"));
+    RUN(PASS, "--faults cut", BASE, "redis: {setup: redis-cli -u $REDIS_URL SET k 7}\nservices:\n",
+        SERVICE("s",
+                "puppet 'redis GET k' 'exit 0' | grep -v lost >>starts; puppet 'redis INCR k'"));
+    expect_same_start("redis: 7");
 }

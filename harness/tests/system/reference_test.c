@@ -18,8 +18,9 @@ FLAW_TESTS(reference, 2)
 
 Test(reference, the_python_outbox_waits_out_its_lease_and_sends_again)
 {
-    crashwindow(PASS, "replay \"$SCENARIOS\"/examples/python-outbox/outbox.yaml "
-                      "kill@relay:after-call:mailer:1");
+    crashwindow(
+        PASS,
+        "replay \"$SCENARIOS\"/examples/python-outbox/outbox.yaml kill@relay:after-call:mailer:1");
     expect_output("relay call mailer\nKILLED\ns passes\nrelay call mailer\nmail 1 2 1 1 0 0 0");
 }
 

@@ -112,16 +112,10 @@ void crashwindow(int status, const char *format, ...)
                  output());
 }
 
-void replay(int status, const char *schedule, const char *scenario)
+void write_scenario(const char *const *parts)
 {
+    g_autofree char *scenario = g_strjoinv("", (char **)parts);
     write_file("s.yaml", scenario);
-    crashwindow(status, "replay s.yaml %s", schedule);
-}
-
-void run(int status, const char *options, const char *scenario)
-{
-    write_file("s.yaml", scenario);
-    crashwindow(status, "run --jobs 1 %s s.yaml", options);
 }
 
 void expect_output(const char *lines)

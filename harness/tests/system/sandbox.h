@@ -35,9 +35,13 @@ char *read_file(const char *path);
 int shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The same for `crashwindow ARGUMENTS`, which must end with `status`. */
 void crashwindow(int status, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* These write the scenario to s.yaml first. `run` uses one lane. */
-void replay(int status, const char *schedule, const char *scenario);
-void run(int status, const char *options, const char *scenario);
+/* These join their last arguments into the scenario s.yaml. RUN then uses one lane. */
+#define WRITE_SCENARIO(...) write_scenario((const char *const[]){__VA_ARGS__, NULL})
+#define REPLAY(status, schedule, ...)                                                              \
+    (WRITE_SCENARIO(__VA_ARGS__), crashwindow(status, "replay s.yaml %s", schedule))
+#define RUN(status, options, ...)                                                                  \
+    (WRITE_SCENARIO(__VA_ARGS__), crashwindow(status, "run --jobs 1 %s s.yaml", options))
+void write_scenario(const char *const *parts);
 
 /* Of the last command, with each run of spaces made one. */
 const char *output(void);

@@ -63,9 +63,10 @@ static const struct notation notation = {write_messages, read_messages};
     {STOPS, "before commit a"}, {PEER_GETS, ""}, {SERVICE_GETS, ""}
 /* clang-format on */
 
-Test(postgres, a_request_for_tls_is_declined)
+Test(postgres, tls_is_accepted_and_gss_declined_without_the_server)
 {
-    TALK({SERVICE, "@\004\322\026\057"}, {SERVICE_GETS, "N"}, {PEER_GETS, ""}, CONNECTED);
+    TALK({SERVICE, "@\004\322\026\060"}, {SERVICE_GETS, "N"}, {SERVICE, "@\004\322\026\057"},
+         {SERVICE_GETS, "S"}, {PEER_GETS, ""}, CONNECTED);
 }
 
 Test(postgres, a_password_exchange_passes_through)

@@ -140,6 +140,25 @@ Test(resp, bad_types_lengths_and_depths_are_malformed)
         cr_expect_eq(read_text(values[i], strlen(values[i]), &left), RESP_MALFORMED, "%zu", i);
 }
 
+static unsigned shape_of(const char *body)
+{
+    struct step *step = step_new(STEP_CALL, "", "");
+    struct cursor bytes = {body, strlen(body)};
+    step_add_row(step, bytes, bytes);
+    unsigned shape = step->shape;
+    step_free(step);
+    return shape;
+}
+
+Test(step, a_bodys_structure_is_part_of_the_shape_and_its_values_are_not)
+{
+    cr_expect_eq(shape_of("{\"at\": 1, \"ids\": [1]}"), shape_of("{\"ids\": [2, 3], \"at\": 2}"));
+    cr_expect_eq(shape_of("alive at 1"), shape_of("alive at 2"));
+    cr_expect_neq(shape_of("{\"ids\": []}"), shape_of("{\"ids\": [1]}"));
+    cr_expect_neq(shape_of("{\"ping\": 1}"), shape_of("{\"order\": 1}"));
+    cr_expect_neq(shape_of(""), shape_of("o1"));
+}
+
 static void expect_label(const char *name, const char *wanted)
 {
     g_autofree char *label = step_label(name);

@@ -72,27 +72,22 @@ static char *violations(void)
     return g_string_free(list, false);
 }
 
+#define PUSHED_TWICE_AT_MOST(list)                                                                 \
+    "  " list ":\n    none: SELECT FROM crashwindow.messages WHERE outcome = 'arrived'\n"          \
+    "      AND topic = '" list "' OFFSET 2\n"
+
 /* Each start pushes onto both lists, so only a second restart makes a list too long. */
 Test(scenarios, pruning_hides_no_violation_at_depth_2)
 {
-    static const char scenario[] = BASE "redis: {}\n" PUPPET(
-        "'redis LPUSH x 1' 'redis LPUSH y 1' 'post hi' " INSERT) "checks:\n"
-                                                                 "  x: {none: \"SELECT FROM "
-                                                                 "crashwindow.messages WHERE topic "
-                                                                 "= 'x' AND outcome = 'arrived'"
-                                                                 " OFFSET 2\"}\n"
-                                                                 "  y: {none: \"SELECT FROM "
-                                                                 "crashwindow.messages WHERE topic "
-                                                                 "= 'y' AND outcome = 'arrived'"
-                                                                 " OFFSET 2\"}\n"
-                                                                 "  rows: {none: SELECT FROM a "
-                                                                 "OFFSET 2}\n";
-    run(FAILED, "--faults kill --depth 2", scenario);
+    RUN(FAILED, "--faults kill --depth 2", BASE, "redis: {}\n",
+        PUPPET("'redis LPUSH x 1' 'redis LPUSH y 1' 'post hi' " INSERT), "checks:\n",
+        PUSHED_TWICE_AT_MOST("x"), PUSHED_TWICE_AT_MOST("y"),
+        "  rows: {none: SELECT FROM a OFFSET 2}\n");
     g_autofree char *pruned = violations();
     json_int_t trials = reported_number("trials");
     cr_expect_eq(json_array_size(reported("violations")), 3, "%s", pruned);
 
-    run(FAILED, "--faults kill --depth 2 --no-prune", scenario);
+    crashwindow(FAILED, "run --faults kill --depth 2 --no-prune s.yaml");
     g_autofree char *unpruned = violations();
     cr_expect_str_eq(pruned, unpruned);
     cr_expect_gt(reported_number("trials"), trials);
