@@ -171,6 +171,7 @@ Test(clients, large_values_pass_whole)
 Test(clients, psycopg2_works)
 {
     compare(POSTGRES, "/usr/bin/python3 \"$FIXTURES\"/psycopg2_client.py");
+    expect_output("23505 0\n57014 0");
     expect_steps("commit", "commit a, commit b, commit a");
 }
 
@@ -215,4 +216,11 @@ Test(clients, redis_cli_works_in_resp3)
                    "END\n");
     expect_steps(REDIS_STEPS, "write hset, read hgetall, write zadd, read zscore, publish jobs, "
                               "deliver jobs, write eval");
+}
+
+Test(clients, raw_sockets_work_with_redis)
+{
+    compare(REDIS, "/usr/bin/python3 \"$FIXTURES\"/socket_client.py");
+    expect_no_output("Traceback");
+    expect_steps("publish deliver", "publish jobs, deliver jobs, publish news, deliver news");
 }

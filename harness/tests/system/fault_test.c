@@ -155,6 +155,13 @@ Test(fault, a_freeze_holds_a_step_for_max_delay_and_then_lets_it_land)
            VALUES_ARE("1 2"));
 }
 
+Test(fault, a_freeze_holds_the_replicas_other_connections_but_not_other_services)
+{
+    STRIKE("freeze@s:before-commit:b:1", BASE, "max_delay: 1m\nservices:\n",
+           SERVICE("s", "puppet 'sql INSERT INTO b VALUES (1)' & puppet 'sleep 5' " INSERT),
+           SERVICE("other", "puppet 'sleep 15' 'sql INSERT INTO a VALUES (2)'"), VALUES_ARE("2 1"));
+}
+
 Test(fault, a_duplicate_request_comes_late)
 {
     STRIKE("duplicate@s:after-reply:r1:1", BASE, API(STORE), ONE_REQUEST,
