@@ -118,28 +118,28 @@ void command_read_push(struct step *step, const struct resp *push)
 }
 
 static const struct command commands[] = {
-    {" xadd ", STEP_PUBLISH, read_added, true},
-    {" publish spublish lpush rpush lpushx rpushx ", STEP_PUBLISH, read_pushed, false},
-    {" xack ", STEP_ACK, read_acked, false},
-    {" lrem ", STEP_ACK, read_removed, true},
-    {" xread xreadgroup ", STEP_DELIVER, read_streams, true},
-    {" xclaim xautoclaim ", STEP_DELIVER, read_claimed, true},
-    {" lpop rpop blpop brpop lmpop blmpop rpoplpush brpoplpush lmove blmove ", STEP_DELIVER,
-     read_popped, true},
+    {" xadd ", STEP_PUBLISH, true, read_added},
+    {" publish spublish lpush rpush lpushx rpushx ", STEP_PUBLISH, false, read_pushed},
+    {" xack ", STEP_ACK, false, read_acked},
+    {" lrem ", STEP_ACK, true, read_removed},
+    {" xread xreadgroup ", STEP_DELIVER, true, read_streams},
+    {" xclaim xautoclaim ", STEP_DELIVER, true, read_claimed},
+    {" lpop rpop blpop brpop lmpop blmpop rpoplpush brpoplpush lmove blmove ", STEP_DELIVER, true,
+     read_popped},
     {" zpopmin zpopmax bzpopmin bzpopmax zmpop bzmpop spop setnx hsetnx msetnx del unlink xdel "
      "xtrim hdel srem zrem zremrangebyscore zremrangebyrank sadd expire pexpire getdel ",
-     STEP_WRITE, NULL, true},
+     STEP_WRITE, true, NULL},
     {" get mget exists ttl pttl type strlen getrange keys scan hget hmget hgetall hexists hkeys "
      "hvals hlen hscan llen lrange lindex lpos scard sismember smismember smembers srandmember "
      "sscan sinter sunion sdiff zcard zcount zscore zmscore zrank zrevrank zrange zrevrange "
      "zrangebyscore zrevrangebyscore zrangebylex zscan xlen xrange xrevrange xpending xinfo "
      "getbit bitcount pfcount eval_ro evalsha_ro fcall_ro dbsize ",
-     STEP_READ, NULL, true},
+     STEP_READ, true, NULL},
     {" ping echo hello auth select client info time command config script function watch unwatch "
      "multi discard quit reset wait waitaof role readonly readwrite cluster acl memory object "
      "monitor pubsub slowlog latency lastsave subscribe psubscribe ssubscribe unsubscribe "
      "punsubscribe sunsubscribe ",
-     STEP_KIND_COUNT, NULL, false},
+     STEP_KIND_COUNT, false, NULL},
 };
 
 bool command_is(const struct resp *command, const char *names)
@@ -156,7 +156,7 @@ bool command_is(const struct resp *command, const char *names)
 
 const struct command *command_find(const struct resp *command)
 {
-    static const struct command write = {"", STEP_WRITE, NULL, false};
+    static const struct command write = {"", STEP_WRITE, false, NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (command_is(command, commands[i].names))
             return &commands[i];

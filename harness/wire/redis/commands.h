@@ -13,8 +13,8 @@ struct command {
     /* STEP_KIND_COUNT: no step. Reads and deliveries are known from the answer, the rest from the
      * command. */
     enum step_kind kind;
-    message_reader read_messages;
     bool empty_answer_did_nothing;
+    message_reader read_messages;
 };
 
 /* A command that is not known is taken for a write: a needless window is cheaper than a missed one.

@@ -100,7 +100,7 @@ static void queue(struct conversation *conversation, struct step *step)
 /* The step that this command is, if that can be known before it is sent. */
 static struct step *step_of(struct conversation *conversation, const struct resp *command)
 {
-    static const struct command write = {"", STEP_WRITE, NULL, false},
+    static const struct command write = {"", STEP_WRITE, false, NULL},
                                 none = {.kind = STEP_KIND_COUNT};
     const struct command *meaning = conversation->meaning = command_find(command);
     if (command_is(command, " exec discard reset ")) {
@@ -274,7 +274,7 @@ static void read_push(struct step *step, const struct resp *command, const struc
 
 static enum decode take_answer(struct conversation *conversation)
 {
-    static const struct command pushed = {"", STEP_DELIVER, read_push, true};
+    static const struct command pushed = {"", STEP_DELIVER, true, read_push};
     struct resp answer = parsed(conversation->answer), command = parsed(conversation->command);
     bool awaited = conversation->stage == STAGE_WAIT;
     bool push = is_push(conversation, &answer);
