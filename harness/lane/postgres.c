@@ -2,14 +2,9 @@
 
 #include "lane/folder.h"
 
-#include <glob.h>
 #include <stdio.h>
 #include <sys/shm.h>
 #include <unistd.h>
-
-enum {
-    OLDEST_VERSION = 150000
-}; /* The first whose table counters are exact once a backend exits. */
 
 /* A scenario's `settings` may replace these. */
 static const char *const defaults[] = {
@@ -30,30 +25,12 @@ static const char *const defaults[] = {
     "authentication_timeout=600",
 };
 
-static char *find_programs(GError **error)
-{
-    g_autofree char *on_path = g_find_program_in_path("initdb");
-    g_autofree char *newest = on_path ? realpath(on_path, NULL) : NULL;
-    glob_t debian = {0};
-    if (!on_path && glob("/usr/lib/postgresql/*/bin/initdb", 0, NULL, &debian) == 0)
-        for (size_t i = 0; i < debian.gl_pathc; i++)
-            if (!newest || strverscmp(debian.gl_pathv[i], newest) > 0) {
-                g_free(newest);
-                newest = g_strdup(debian.gl_pathv[i]);
-            }
-    globfree(&debian);
-    if (!newest)
-        (void)FAIL(error, "PostgreSQL's server programs are not installed: no initdb on PATH or in "
-                          "/usr/lib/postgresql. On Debian: apt install postgresql");
-    return newest ? g_path_get_dirname(newest) : NULL;
-}
-
 static bool create(struct server *server, GError **error)
 {
     struct postgres *postgres = (struct postgres *)server;
     postgres->data = g_build_filename(server->folder, "data", NULL);
     postgres->saved = g_build_filename(server->folder, "saved", NULL);
-    if (!(postgres->programs = find_programs(error)))
+    if (!(postgres->programs = postgres_find_programs(server->spec->version, error)))
         return false;
     return postgres_create_files(postgres, error);
 }
@@ -109,7 +86,7 @@ static void ignore_notice(void *context, const char *message)
     (void)context, (void)message;
 }
 
-PGconn *postgres_connect(const struct postgres *postgres)
+static PGconn *connect_to(const struct postgres *postgres, const char *database)
 {
     /* libpq reads these from the environment for whatever is not given, and they could lead to a
      * real server or change what a check sees. */
@@ -119,11 +96,29 @@ PGconn *postgres_connect(const struct postgres *postgres)
             g_unsetenv(*name);
     const char *keys[] = {"host", "port", "user", "dbname", "client_encoding", "application_name",
                           NULL};
-    const char *values[] = {postgres->server.folder, "5432", "postgres", "postgres", "UTF8",
+    const char *values[] = {postgres->server.folder, "5432", "postgres", database, "UTF8",
                             "crashwindow",           NULL};
     PGconn *connection = PQconnectdbParams(keys, values, false);
     PQsetNoticeProcessor(connection, ignore_notice, NULL);
     return connection;
+}
+
+PGconn *postgres_connect(const struct postgres *postgres)
+{
+    return connect_to(postgres, postgres->server.spec->database);
+}
+
+/* False until the server is ready. */
+static bool create_database(struct postgres *postgres)
+{
+    const char *name = postgres->server.spec->database;
+    if (postgres->has_database || g_str_equal(name, "postgres"))
+        return true;
+    PGconn *connection = connect_to(postgres, "postgres");
+    g_autofree char *sql = g_strdup_printf("CREATE DATABASE \"%s\" STRATEGY FILE_COPY", name);
+    g_autoptr(PGresult) result = PQexec(connection, sql);
+    PQfinish(connection);
+    return postgres->has_database = PQresultStatus(result) == PGRES_COMMAND_OK;
 }
 
 static void disconnect(struct server *server)
@@ -136,6 +131,8 @@ static void disconnect(struct server *server)
 static bool connect_admin(struct server *server)
 {
     struct postgres *postgres = (struct postgres *)server;
+    if (!create_database(postgres))
+        return false;
     postgres->admin = postgres_connect(postgres);
     /* The ledger's views are temporary, and would otherwise hide a table called `messages`. */
     if (!postgres_do(
@@ -167,7 +164,7 @@ static bool reset_cold(struct server *server, GError **error)
 static bool save(struct server *server, GError **error)
 {
     struct postgres *postgres = (struct postgres *)server;
-    if (PQserverVersion(postgres->admin) < OLDEST_VERSION)
+    if (PQserverVersion(postgres->admin) / 10000 < POSTGRES_OLDEST)
         return FAIL(error, "%s holds PostgreSQL %d; 15 or later is needed", postgres->programs,
                     PQserverVersion(postgres->admin) / 10000);
     postgres->seed = seed_take(postgres);
@@ -247,9 +244,8 @@ json_t *postgres_rows(struct postgres *postgres, const char *sql, const char *pa
 
 /* No sslmode in the URL: some drivers reject parameters that they do not know. */
 static const char *const variables[] = {
-    "PGHOST",    "127.0.0.1",  "PGPORT",       "%d",         "PGUSER",
-    "postgres",  "PGPASSWORD", "postgres",     "PGDATABASE", "postgres",
-    "PGSSLMODE", "disable",    "PGGSSENCMODE", "disable",    NULL,
+    "PGHOST",   "127.0.0.1", "PGPORT",  "%d",           "PGUSER",  "postgres", "PGPASSWORD",
+    "postgres", "PGSSLMODE", "disable", "PGGSSENCMODE", "disable", NULL,
 };
 
 const struct server_kind postgres_kind = {
@@ -257,10 +253,11 @@ const struct server_kind postgres_kind = {
     .size = sizeof(struct postgres),
     .protocol = &postgres_protocol,
     .socket_name = ".s.PGSQL.5432",
-    .url_format = "postgresql://postgres:postgres@127.0.0.1:%d/postgres",
+    .url_format = "postgresql://postgres:postgres@127.0.0.1:%d/%s",
     .url_variable = "DATABASE_URL",
+    .database_variable = "PGDATABASE",
     .variables = variables,
-    .help_format = "psql postgresql://postgres@127.0.0.1:%d/postgres",
+    .help_format = "psql postgresql://postgres@127.0.0.1:%d/%s",
     .create = create,
     .launch = launch,
     .connect = connect_admin,

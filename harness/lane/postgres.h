@@ -11,6 +11,7 @@ struct postgres {
     struct server server;
     char *programs; /* The folder that holds initdb, postgres and psql. */
     char *data, *saved;
+    bool has_database;   /* The scenario's own has been created. */
     PGconn *admin;       /* Its writes are not counted, so a reset takes none for a service's. */
     char *ledger_schema; /* Set once the ledger's views exist on this connection. */
     struct seed *seed;   /* NULL if no warm reset would be exact. */
@@ -28,6 +29,10 @@ bool postgres_do(struct postgres *postgres, const char *sql, GError **error);
 
 /* False, with the server's own words, unless the result is a success. */
 bool postgres_succeeded(const PGresult *result, PGconn *connection, GError **error);
+
+/* postgres_programs.c: the folder of the programs of that major version; with 0, of any. */
+char *postgres_find_programs(unsigned version, GError **error);
+unsigned postgres_version_in(const char *programs); /* 0 if they do not run. */
 
 /* postgres_files.c */
 bool postgres_create_files(struct postgres *postgres, GError **error);

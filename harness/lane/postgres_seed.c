@@ -6,9 +6,9 @@
 #define HAS_OTHER_STATE                                                                            \
     "EXISTS (SELECT FROM pg_get_replication_slots()) OR EXISTS (SELECT FROM pg_prepared_xact())"
 
-/* Such triggers would fire during the reset, and other databases would be missed by it. */
+/* Such triggers would fire during the reset. */
 #define NEVER_EXACT                                                                                \
-    "SELECT WHERE " HAS_OTHER_STATE " OR (SELECT count(*) FROM pg_database) > 3"                   \
+    "SELECT WHERE " HAS_OTHER_STATE                                                                \
     " OR EXISTS (SELECT FROM pg_trigger WHERE tgenabled IN ('A', 'R'))"                            \
     " OR EXISTS (SELECT FROM pg_rewrite WHERE ev_enabled IN ('A', 'R'))"                           \
     " OR EXISTS (SELECT FROM pg_settings WHERE name = 'track_counts' AND reset_val = 'off')"
@@ -18,9 +18,13 @@
     "format('%s.%I', relnamespace::regnamespace, relname) END, pg_relation_size(oid) > 0 "         \
     "FROM pg_class WHERE relkind IN ('r', 'm') AND relpersistence <> 't' ORDER BY oid"
 
+/* The last row is for the other databases. Any transaction there counts, since no counter shows a
+ * sequence that has moved. */
 #define COUNT_WRITES                                                                               \
     "SELECT pg_stat_get_tuples_inserted(t) + pg_stat_get_tuples_updated(t) + "                     \
-    "pg_stat_get_tuples_deleted(t) FROM unnest(%s) t WHERE NOT (" HAS_OTHER_STATE ")"
+    "pg_stat_get_tuples_deleted(t) FROM unnest(%s) t WHERE NOT (" HAS_OTHER_STATE ") "             \
+    "UNION ALL SELECT sum(pg_stat_get_db_xact_commit(oid) + pg_stat_get_db_xact_rollback(oid)) "   \
+    "FROM pg_database WHERE datname <> current_database()"
 
 /* An unused sequence has no last value, but may have been told where to start. */
 #define LIST_SEQUENCES                                                                             \
@@ -32,7 +36,7 @@
     "pg_sequence_last_value(s::oid) IS DISTINCT FROM last"
 
 struct table {
-    char *name; /* Quoted. NULL for a catalog or a materialized view. */
+    char *name; /* Quoted. NULL for a catalog, a materialized view or the other databases. */
     char *file; /* Its rows at the start, or NULL if it had none. */
     char *writes;
 };
@@ -91,6 +95,7 @@ static bool take_tables(struct seed *seed, struct postgres *postgres)
             !postgres_do(postgres, vacuum, NULL))
             return false;
     }
+    g_ptr_array_add(seed->tables, g_new0(struct table, 1));
     seed->count_writes = g_strdup_printf(COUNT_WRITES, g_string_append(ids, "]::oid[]")->str);
     return rows != NULL;
 }

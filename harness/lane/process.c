@@ -35,18 +35,42 @@ static char **prepend(char **environment, const char *name, const char *value)
     return g_environ_setenv(environment, name, joined, true);
 }
 
+static char **unset_all(char **environment, const char *const *names)
+{
+    for (; *names; names++)
+        environment = g_environ_unsetenv(environment, *names);
+    return environment;
+}
+
+char **process_forget_servers(char **environment)
+{
+    g_auto(GStrv) settings = g_strdupv(environment);
+    for (char **setting = settings; *setting; setting++)
+        if (g_str_has_prefix(*setting, "PG"))
+            environment = g_environ_unsetenv(environment, g_strdelimit(*setting, "=", '\0'));
+    return unset_all(environment, (const char *[]){"DATABASE_URL", "REDIS_URL", "AMQP_URL",
+                                                   "KAFKA_BROKERS", NULL});
+}
+
+unsigned process_version(const char *program, const char *marker)
+{
+    g_autofree char *output = NULL;
+    g_spawn_sync(NULL, (char *[]){(char *)program, "--version", NULL}, NULL,
+                 G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &output, NULL, NULL, NULL);
+    const char *found = output ? strstr(output, marker) : NULL;
+    return found ? (unsigned)strtoul(found + strlen(marker), NULL, 10) : 0;
+}
+
 char **process_environment(const struct lane *lane)
 {
-    static const char *const leads[] = {"DATABASE_URL",  "REDIS_URL", "AMQP_URL",
-                                        "KAFKA_BROKERS", "PORT",      "http_proxy",
-                                        "HTTP_PROXY",    "all_proxy", "ALL_PROXY"};
-    char **environment = g_get_environ();
-    g_auto(GStrv) names = g_listenv();
-    for (char **name = names; *name; name++)
-        if (g_str_has_prefix(*name, "PG"))
-            environment = g_environ_unsetenv(environment, *name);
-    for (size_t i = 0; i < G_N_ELEMENTS(leads); i++)
-        environment = g_environ_unsetenv(environment, leads[i]);
+    return process_environment_from(lane, g_get_environ());
+}
+
+char **process_environment_from(const struct lane *lane, char **environment)
+{
+    environment = unset_all(
+        process_forget_servers(environment),
+        (const char *[]){"PORT", "http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY", NULL});
 
     /* Programs that were installed with this one, such as the reference, are found by name. */
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);

@@ -18,6 +18,12 @@ struct launch {
 /* Ours, without the variables that could lead a program to somebody's real server, and with the
  * clock. The caller frees it. */
 char **process_environment(const struct lane *lane);
+/* These take `environment`. The second only removes the variables that name servers. */
+char **process_environment_from(const struct lane *lane, char **environment);
+char **process_forget_servers(char **environment);
+
+/* The number after `marker` in what the program prints for --version, or 0. */
+unsigned process_version(const char *program, const char *marker);
 
 bool party_start(struct party *party, struct lane *lane, const struct launch *launch,
                  GError **error);

@@ -45,14 +45,20 @@ static bool succeeded(const struct redis *redis, const redisReply *reply, GError
     return FAIL(error, "redis: %s", reply ? reply->str : redis->admin->errstr);
 }
 
+char *redis_find_program(GError **error)
+{
+    char *program = g_find_program_in_path("redis-server");
+    if (!program)
+        (void)FAIL(error, "redis-server is not on PATH. On Debian: apt install redis-server");
+    return program;
+}
+
 static bool create(struct server *server, GError **error)
 {
     struct redis *redis = (struct redis *)server;
     redis->data = g_build_filename(server->folder, "data", NULL);
     folder_remove(redis->data);
-    redis->program = g_find_program_in_path("redis-server");
-    return redis->program ||
-           FAIL(error, "redis-server is not on PATH. On Debian: apt install redis-server");
+    return (redis->program = redis_find_program(error)) != NULL;
 }
 
 static bool launch(struct server *server, GError **error)

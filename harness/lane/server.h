@@ -27,10 +27,11 @@ struct server_kind {
     size_t size; /* Of its own struct, which begins with a struct server. */
     const struct protocol *protocol;
     const char *socket_name;
-    const char *url_format; /* Takes the port. */
+    const char *url_format; /* Takes the port, and may take the database. */
     const char *url_variable;
-    const char *const *variables; /* Further names and formats, in turn; NULL ends them. */
-    const char *help_format;      /* A shell command that connects; takes the port. */
+    const char *database_variable; /* If it has named databases. */
+    const char *const *variables;  /* Further names and formats, in turn; NULL ends them. */
+    const char *help_format;       /* A shell command that connects; as `url_format`. */
 
     bool (*create)(struct server *server, GError **error); /* Its files, as new. */
     bool (*launch)(struct server *server, GError **error);
@@ -51,6 +52,8 @@ struct server_kind {
 };
 
 extern const struct server_kind postgres_kind, redis_kind;
+
+char *redis_find_program(GError **error);
 
 struct server *server_open(struct lane *lane, const struct server_spec *spec, GError **error);
 void server_close(struct server *server);

@@ -1,9 +1,11 @@
 /* Forks the workers, listens to them, and sees them out. */
 #include "runner/crew.h"
 #include "lane/folder.h"
+#include "runner/build.h"
 #include "runner/channel.h"
 #include "runner/orphans.h"
 #include "runner/scratch.h"
+#include "runner/signals.h"
 #include "runner/worker.h"
 
 #include <errno.h>
@@ -11,7 +13,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -57,21 +58,6 @@ static int allowed_core_from(int core)
     return core % CPU_SETSIZE;
 }
 
-static int take_over_signals(void)
-{
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    sigaddset(&signals, SIGCHLD);
-    struct sigaction hangup;
-    if (sigaction(SIGHUP, NULL, &hangup) != 0 || hangup.sa_handler != SIG_IGN) /* Mind nohup. */
-        sigaddset(&signals, SIGHUP);
-    signal(SIGCHLD, SIG_DFL); /* If our parent ignored it, there would be no status to read. */
-    sigprocmask(SIG_BLOCK, &signals, NULL);
-    return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
-}
-
 static void close_all(struct crew *crew)
 {
     for (unsigned i = 0; i <= crew->size; i++) {
@@ -105,11 +91,11 @@ static bool fork_worker(struct crew *crew, unsigned lane, struct worker_orders o
 
 static bool populate(struct crew *crew, const GPtrArray *scenarios, GError **error)
 {
-    crew->polled[crew->size].fd = take_over_signals();
+    crew->polled[crew->size].fd = signals_take_over();
     if (crew->polled[crew->size].fd < 0)
         return FAIL(error, "cannot watch for signals: %s", g_strerror(errno));
     crew->scratch = scratch_new(error);
-    if (!crew->scratch)
+    if (!crew->scratch || !build_all(scenarios, crew->scratch, crew->polled[crew->size].fd, error))
         return false;
     for (unsigned lane = 0; lane < crew->size; lane++) {
         crew->members[lane].folder = scratch_new_lane(crew->scratch, lane + 1, error);
@@ -154,18 +140,6 @@ static bool has_ended(struct member *member)
     return member->pid == 0;
 }
 
-/* Returns the number of a signal that asks us to stop, or 0. */
-static int read_signals(struct crew *crew)
-{
-    int stop = 0;
-    struct signalfd_siginfo info;
-    while (read(crew->polled[crew->size].fd, &info, sizeof info) == sizeof info) {
-        if (info.ssi_signo != SIGCHLD)
-            stop = (int)info.ssi_signo;
-    }
-    return stop;
-}
-
 static void await_end(struct crew *crew, struct member *member, int64_t deadline_us)
 {
     while (!has_ended(member)) {
@@ -173,7 +147,7 @@ static void await_end(struct crew *crew, struct member *member, int64_t deadline
         if (left_us <= 0)
             kill(member->pid, SIGKILL);
         poll(&crew->polled[crew->size], 1, left_us > 0 ? (int)(left_us / MILLISECOND_US) + 1 : -1);
-        read_signals(crew);
+        signals_read(crew->polled[crew->size].fd, NULL);
     }
 }
 
@@ -210,12 +184,8 @@ json_t *crew_receive(struct crew *crew, unsigned *lane, GError **error)
 {
     for (int timeout_ms = 0;; timeout_ms = -1) { /* A death may have been noticed already. */
         poll(crew->polled, crew->size + 1, timeout_ms);
-        int stop = crew->polled[crew->size].revents ? read_signals(crew) : 0;
-        if (stop) {
-            g_set_error(error, CRASHWINDOW_ERROR, ERROR_INTERRUPTED, "interrupted by SIG%s",
-                        sigabbrev_np(stop));
+        if (crew->polled[crew->size].revents && !signals_read(crew->polled[crew->size].fd, error))
             return NULL;
-        }
         for (unsigned i = 0; i < crew->size; i++) {
             *lane = crew->next_heard++ % crew->size;
             if (crew->polled[*lane].revents || has_ended(&crew->members[*lane]))

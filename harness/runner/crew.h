@@ -11,7 +11,7 @@ struct crew;
 /* How many cores this process may use. */
 unsigned crew_cores(void);
 
-/* The workers know `scenarios` by position. */
+/* Runs the scenarios' builds first. The workers know `scenarios` by position. */
 struct crew *crew_start(const GPtrArray *scenarios, unsigned size, GError **error);
 
 /* Takes `message`. A worker that is gone shows in crew_receive(). */

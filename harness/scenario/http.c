@@ -9,7 +9,7 @@ bool read_http_path(struct loader *loader, const struct node *node, void *member
 {
     if (node->text[0] != '/' || has_control_character(node->text))
         return LOADER_EXPECTED(loader, node, "a path on one line that starts with /");
-    note_addresses(loader, node, node->text);
+    note_references(loader, node, node->text);
     /* Escapes that are already there stay, and so do the braces of an address. */
     char *path = g_uri_escape_string(node->text, "!$&'()*+,;=:/?@[]%{}", false);
     *(char **)member = scenario_own(loader->scenario, path, g_free);
@@ -40,7 +40,7 @@ static bool read_header(struct loader *loader, const struct node *key, const str
         return false;
     if (has_control_character(value))
         return LOADER_EXPECTED(loader, node, "a header's value, without control characters");
-    note_addresses(loader, node, value);
+    note_references(loader, node, value);
     pairs_add(loader, headers, name, value);
     return true;
 }

@@ -35,6 +35,12 @@ static bool read_pending(struct loader *loader, const struct node *node, void *m
     return read_text(loader, node, member);
 }
 
+static bool read_build(struct loader *loader, const struct node *node, void *member)
+{
+    loader->scenario->build_line = node->line;
+    return read_text(loader, node, member);
+}
+
 static bool read_parked(struct loader *loader, const struct node *node, void *member)
 {
     loader->scenario->parked_line = node->line;
@@ -54,6 +60,8 @@ static const struct key scenario_keys[] = {
     {"name", read_line, AT(scenario, name)},
     {"postgres", read_postgres, AT(scenario, servers)},
     {"redis", read_broker_section, AT(scenario, servers)},
+    {"build", read_build, AT(scenario, build)},
+    {"env_file", read_env_files, AT(scenario, file_env)},
     {"sinks", read_sinks, AT(scenario, sinks)},
     {"services", read_services, AT(scenario, services), .required = true},
     {"workload", read_workload, AT(scenario, workload)},
@@ -79,15 +87,17 @@ struct scenario *scenario_load(const char *file, GError **error)
 
     g_autoptr(Scenario) scenario = scenario_new(file);
     g_autoptr(GHashTable) checks = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) templates = g_ptr_array_new_with_free_func((GDestroyNotify)node_unref);
+    g_autoptr(GPtrArray) templates = g_ptr_array_new_with_free_func(template_free);
+    g_autoptr(GHashTable) requests = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     struct loader loader = {
         .scenario = scenario,
         .key = "scenario",
         .checks = checks,
         .templates = templates,
+        .requests = requests,
         .error = error,
     };
-    if (!read_mapping(&loader, root, scenario_keys, scenario) || !check_addresses(&loader))
+    if (!read_mapping(&loader, root, scenario_keys, scenario) || !check_templates(&loader))
         return NULL;
     return g_steal_pointer(&scenario);
 }

@@ -10,11 +10,21 @@
 
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-"
 
+/* Which references a text may hold. */
+enum scope {
+    SCOPE_SETUP,   /* Addresses. */
+    SCOPE_MESSAGE, /* Also values from answers; any other name is a mistake. */
+    SCOPE_DATA,    /* The same, but other names are the data's own. */
+};
+
 struct loader {
     struct scenario *scenario;
     const char *key;      /* The key whose value is being read, for messages. */
     GHashTable *checks;   /* Each check's name, to its struct check_spec. */
-    GPtrArray *templates; /* struct node: texts whose addresses are checked at the end. */
+    GPtrArray *templates; /* Texts whose references are checked at the end. */
+    GHashTable *requests; /* Each request's name, to the first `entry_number` that has it. */
+    enum scope scope;
+    unsigned entry_number; /* Of the entry being read. Those that overlap share one. */
     unsigned entry_count;
     GError **error;
 };
@@ -93,9 +103,11 @@ bool read_new_name(struct loader *loader, const struct node *node, char **name);
 bool check_name(struct loader *loader, const struct node *node, const char *name, unsigned roles,
                 const char *noun);
 
-/* address.c */
-void note_addresses(struct loader *loader, const struct node *node, const char *text);
-bool check_addresses(struct loader *loader);
+/* templates.c */
+void note_references(struct loader *loader, const struct node *node, const char *text);
+void note_request(struct loader *loader, const char *name);
+bool check_templates(struct loader *loader);
+void template_free(void *noted);
 
 /* http.c */
 reader read_http_path;   /* char *, percent-encoded. */
@@ -108,6 +120,7 @@ void statuses_add_class(GArray *statuses, int hundreds);
 
 /* The sections, each into its GPtrArray *. */
 reader read_postgres, read_broker_section, read_sinks, read_services, read_workload, read_checks;
+reader read_env_files; /* GPtrArray * of struct pair */
 struct server_spec *server_add(struct scenario *scenario, const char *name);
 
 /* request.c and publish.c */
@@ -117,7 +130,7 @@ reader read_request; /* struct request_spec */
 bool read_webhook(struct loader *loader, const struct node *node, struct request_spec *request);
 reader read_publish; /* struct publish_spec */
 reader read_broker;  /* char * */
-reader read_fields;  /* json_t * */
+reader read_fields;  /* struct publish_spec */
 
 /* workload.c and messages.c: into a GPtrArray of struct entry. */
 struct entry *entry_add(struct loader *loader, const struct node *node, GPtrArray *entries,

@@ -41,7 +41,7 @@ static bool add_message(struct loader *loader, const struct batch *batch, const 
     entry->publish = batch->publish;
     g_autoptr(Node) message =
         node_parse(line->text, SYNTAX_JSON, line->file, line->line, loader->error);
-    return message && read_fields(loader, message, &entry->publish.json);
+    return message && read_fields(loader, message, &entry->publish);
 }
 
 static bool add_messages(struct loader *loader, const struct batch *batch, const char *path)
@@ -72,5 +72,6 @@ bool read_messages(struct loader *loader, const struct node *node, GPtrArray *en
                 : !read_mapping(loader, node, stream_keys, &batch.publish))
         return false;
     char *path;
+    loader->scope = SCOPE_DATA;
     return read_file(loader, node_get(node, "file"), &path) && add_messages(loader, &batch, path);
 }

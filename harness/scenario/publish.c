@@ -20,27 +20,43 @@ static json_t *exact_value(const char *text)
     return exact ? json_incref(value) : json_string(text);
 }
 
-bool read_fields(struct loader *loader, const struct node *node, void *member)
+static json_t *fields_of(const struct node *node, GError **error)
 {
-    if (node->keys->len == 0)
-        return LOADER_EXPECTED(loader, node, "an object with at least one member");
-    json_t *fields = scenario_own(loader->scenario, json_object(), (GDestroyNotify)json_decref);
-    *(json_t **)member = fields;
+    g_autoptr(json_t) fields = json_object();
     EACH (struct node, key, node->keys) {
-        const struct node *value = node->items->pdata[key_index];
-        g_autofree char *text = node_to_json(value, loader->error);
+        g_autofree char *text = node_to_json(node->items->pdata[key_index], error);
         if (!text)
-            return false;
-        note_addresses(loader, value, text);
+            return NULL;
         json_object_set_new(fields, key->text, exact_value(text));
     }
+    return g_steal_pointer(&fields);
+}
+
+json_t *publish_fields(const char *text, GError **error)
+{
+    g_autoptr(Node) node = node_parse(text, SYNTAX_JSON, "json", 1, error);
+    return node ? fields_of(node, error) : NULL;
+}
+
+bool read_fields(struct loader *loader, const struct node *node, void *member)
+{
+    struct publish_spec *publish = member;
+    if (node->keys->len == 0)
+        return LOADER_EXPECTED(loader, node, "an object with at least one member");
+    g_autofree char *text = node_to_json(node, loader->error);
+    if (!text)
+        return false;
+    note_references(loader, node, text);
+    publish->written = strstr(text, "${") ? scenario_text(loader->scenario, text) : NULL;
+    publish->json =
+        scenario_own(loader->scenario, fields_of(node, NULL), (GDestroyNotify)json_decref);
     return true;
 }
 
 static const struct key publish_keys[] = {
     {"to", read_broker, AT(publish_spec, to), .required = true},
     {"topic", read_line, AT(publish_spec, topic), .required = true},
-    {"json", read_fields, AT(publish_spec, json), .required = true},
+    {"json", read_fields, WHOLE, .required = true},
     {0},
 };
 

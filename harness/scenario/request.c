@@ -93,25 +93,34 @@ static void remove_expected(GArray *retry_on, const GArray *expect)
     g_array_set_size(retry_on, kept);
 }
 
-static void declare_json(struct loader *loader, GPtrArray *headers)
+static const char *content_type(const struct request_spec *request)
 {
-    EACH (struct pair, header, headers)
+    EACH (struct pair, header, request->headers)
         if (g_ascii_strcasecmp(header->name, "Content-Type") == 0)
-            return;
-    pairs_add(loader, headers, "Content-Type", "application/json");
+            return header->value;
+    return NULL;
+}
+
+static enum landing landing_of(const char *type)
+{
+    if (type && strcasestr(type, "json"))
+        return LANDING_JSON;
+    return type && strcasestr(type, "x-www-form-urlencoded") ? LANDING_URL : LANDING_TEXT;
 }
 
 static void fill_defaults(struct loader *loader, const struct node *node,
                           struct request_spec *request, bool json)
 {
-    if (json)
-        declare_json(loader, request->headers);
+    if (json && !content_type(request))
+        pairs_add(loader, request->headers, "Content-Type", "application/json");
+    request->body_landing = json ? LANDING_JSON : landing_of(content_type(request));
     if (!request->method)
         request->method = scenario_text(loader->scenario, json || request->body ? "POST" : "GET");
     if (!request->name) {
         char *name = g_strconcat(request->method, " ", node_get(node, "path")->text, NULL);
         request->name = scenario_own(loader->scenario, name, g_free);
     }
+    note_request(loader, request->name);
     if (!node_get(node, "retry_on")) {
         g_array_append_vals(request->retry_on, (int[]){409, 429}, 2);
         statuses_add_class(request->retry_on, 5);
@@ -127,7 +136,7 @@ bool read_request(struct loader *loader, const struct node *node, void *member)
         return false;
     const struct node *json = node_get(node, "json");
     if (request->body)
-        note_addresses(loader, json ? json : node_get(node, "body"), request->body);
+        note_references(loader, json ? json : node_get(node, "body"), request->body);
     fill_defaults(loader, node, request, json);
     return true;
 }

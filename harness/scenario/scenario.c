@@ -62,6 +62,8 @@ struct scenario *scenario_new(const char *file)
     scenario->folder = scenario_own(scenario, g_path_get_dirname(path), g_free);
     scenario->name = scenario_own(scenario, default_name(path, scenario->folder), g_free);
     scenario->servers = scenario_array(scenario);
+    scenario->file_env = scenario_array(scenario);
+    scenario->quoted = scenario_array(scenario);
     scenario->sinks = scenario_array(scenario);
     scenario->services = scenario_array(scenario);
     scenario->workload = scenario_array(scenario);
@@ -72,7 +74,7 @@ struct scenario *scenario_new(const char *file)
     scenario->settle_within_us = MINUTE_US;
     scenario->max_delay_us = HOUR_US;
     scenario->outage_us = 10 * MINUTE_US;
-    server_add(scenario, "postgres");
+    server_add(scenario, "postgres")->database = scenario_text(scenario, "postgres");
     return scenario;
 }
 
@@ -82,6 +84,11 @@ void scenario_free(struct scenario *scenario)
         return;
     g_array_unref(scenario->owned);
     g_free(scenario);
+}
+
+bool scenario_quotes(const struct scenario *scenario, const char *name)
+{
+    return g_ptr_array_find_with_equal_func(scenario->quoted, name, g_str_equal, NULL);
 }
 
 const struct service_spec *scenario_service(const struct scenario *scenario, const char *name)

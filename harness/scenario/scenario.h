@@ -10,11 +10,16 @@ struct pair {
     char *value;
 };
 
+/* The first version whose table counters are exact once a backend exits. */
+enum { POSTGRES_OLDEST = 15 };
+
 /* `postgres:` or `redis:`. PostgreSQL always runs, since checks are SQL, and is the first. */
 struct server_spec {
     char *name;
     GPtrArray *settings;     /* struct pair */
     GPtrArray *schema_files; /* char; a folder stands for its *.sql files, in order of name. */
+    unsigned version;        /* PostgreSQL's major version; 0 for any. */
+    char *database;          /* Never NULL for PostgreSQL. */
     char *migrate;
     char *setup;
 };
@@ -42,11 +47,12 @@ struct service_spec {
     bool http;
     unsigned replicas;
     bool restart;
-    GPtrArray *env;   /* struct pair */
-    char *ready_http; /* A path that answers 2xx. */
-    char *ready_log;  /* Text in its output. */
-    char *ready_sql;  /* A query that returns a row whose first value is not false or null. */
-    int64_t grace_us; /* Between SIGTERM and SIGKILL. */
+    GPtrArray *file_env; /* struct pair, from its own `env_file`; a later one wins. */
+    GPtrArray *env;      /* struct pair */
+    char *ready_http;    /* A path that answers 2xx. */
+    char *ready_log;     /* Text in its output. */
+    char *ready_sql;     /* A query that returns a row whose first value is not false or null. */
+    int64_t grace_us;    /* Between SIGTERM and SIGKILL. */
     int line;
 };
 
@@ -56,6 +62,9 @@ enum retry {
     RETRY_ALWAYS,
 };
 
+/* Where a value from an answer lands, which decides how it is written. */
+enum landing { LANDING_TEXT, LANDING_URL, LANDING_HEADER, LANDING_JSON };
+
 struct request_spec {
     char *name; /* By default the method and path: "POST /orders". */
     char *to;
@@ -63,8 +72,9 @@ struct request_spec {
     char *path;
     GPtrArray *headers; /* struct pair; has a Content-Type if `json` was given. */
     char *body;         /* From `json`, compact and in the order written, or `body`, verbatim. */
-    GArray *expect;     /* int; empty means any 2xx. */
-    GArray *retry_on;   /* int, with ranges such as 5xx spelt out, less what `expect` names. */
+    enum landing body_landing;
+    GArray *expect;   /* int; empty means any 2xx. */
+    GArray *retry_on; /* int, with ranges such as 5xx spelt out, less what `expect` names. */
     enum retry retry;
     int64_t timeout_us;
     GPtrArray *receipt; /* char: members of the answer, nested ones with dots. */
@@ -76,6 +86,7 @@ struct publish_spec {
     json_t *json; /* An object. */
     /* A member that Jansson would print otherwise than it was written, such as 10.50 or a 30-digit
      * number, is held as a string of its text, so that its field in a stream is exact. */
+    char *written; /* Its JSON text, if that has references to fill in. */
 };
 
 /* `messages` is read into one `request` (with RETRY_ALWAYS) or `publish` per line. */
@@ -135,6 +146,10 @@ typedef struct scenario {
     char *file;   /* As the user named it, for messages and replay commands. */
     char *folder; /* Absolute. */
     char *name;
+    char *build;
+    int build_line;
+    GPtrArray *file_env; /* struct pair, from the top level's `env_file`; a later one wins. */
+    GPtrArray *quoted;   /* char: the requests whose answers later entries take values from. */
     GPtrArray *servers;  /* struct server_spec */
     GPtrArray *sinks;    /* struct sink_spec */
     GPtrArray *services; /* struct service_spec */
@@ -168,3 +183,19 @@ bool duration_parse(const char *text, int64_t *duration_us, GError **error);
  * headers and bodies. `resolve` returns a new string. */
 typedef char *(*address_resolver)(const char *name, const char *part, void *context);
 char *scenario_expand(const char *text, address_resolver resolve, void *context);
+
+/* Whether some entry takes a value from the answer to a request of this name. */
+bool scenario_quotes(const struct scenario *scenario, const char *name);
+
+struct sources {
+    address_resolver address;
+    const char *(*answer)(const char *request, void *context); /* Its body, or NULL. */
+    void *context;
+};
+
+/* For a part of a request or publish: replaces addresses, values from answers, and `$${`. */
+char *scenario_fill(const struct scenario *scenario, const char *text, enum landing landing,
+                    const struct sources *sources, GError **error);
+
+/* The text of a JSON object, in the form of a publish_spec's `json`. */
+json_t *publish_fields(const char *text, GError **error);

@@ -71,7 +71,30 @@ static bool read_schema(struct loader *loader, const struct node *node, void *me
     return read_each(loader, node, read_schema_path, *(GPtrArray **)member);
 }
 
+static bool read_version(struct loader *loader, const struct node *node, void *member)
+{
+    guint64 version;
+    if (!g_ascii_string_to_unsigned(node->text, 10, POSTGRES_OLDEST, 99, &version, NULL))
+        return LOADER_EXPECTED(loader, node, "a major version, 15 or later");
+    *(unsigned *)member = version;
+    return true;
+}
+
+/* It goes unescaped into a URL and into SQL. */
+static bool read_database(struct loader *loader, const struct node *node, void *member)
+{
+    enum { LENGTH_MAX = 63 };
+    const char *name = node->text;
+    if (name[strspn(name, NAME_CHARACTERS)] || strlen(name) > LENGTH_MAX)
+        return LOADER_EXPECTED(loader, node, "up to 63 letters, digits, _ and -");
+    if (g_str_equal(name, "template0") || g_str_equal(name, "template1"))
+        return LOADER_EXPECTED(loader, node, "a name that is not one of the server's templates");
+    return read_text(loader, node, member);
+}
+
 static const struct key postgres_keys[] = {
+    {"version", read_version, AT(server_spec, version)},
+    {"database", read_database, AT(server_spec, database)},
     {"schema", read_schema, AT(server_spec, schema_files)},
     {"migrate", read_template, AT(server_spec, migrate)},
     {"settings", read_settings, AT(server_spec, settings)},

@@ -1,6 +1,8 @@
 /* The `services` section: the programs under test. */
 #include "scenario/loader.h"
 
+#include "scenario/env_file.h"
+
 #include <string.h>
 
 enum { REPLICAS_MAX = 16 };
@@ -32,7 +34,7 @@ static bool read_variable(struct loader *loader, const struct node *name, const 
         return LOADER_EXPECTED(loader, name, "NAME: value, without =");
     if (!read_string(loader, node, &value))
         return false;
-    note_addresses(loader, node, value);
+    note_references(loader, node, value);
     pairs_add(loader, env, name->text, value);
     return true;
 }
@@ -40,6 +42,22 @@ static bool read_variable(struct loader *loader, const struct node *name, const 
 static bool read_env(struct loader *loader, const struct node *node, void *member)
 {
     return read_named(loader, node, read_variable, *(GPtrArray **)member);
+}
+
+static bool read_env_file(struct loader *loader, const struct node *node, void *env)
+{
+    char *path;
+    if (!read_file(loader, node, &path))
+        return false;
+    g_auto(GStrv) words = env_file_read(path, loader->error);
+    for (char **word = words; word && *word; word += 2)
+        pairs_add(loader, env, word[0], word[1]);
+    return words != NULL;
+}
+
+bool read_env_files(struct loader *loader, const struct node *node, void *member)
+{
+    return read_each(loader, node, read_env_file, *(GPtrArray **)member);
 }
 
 static const struct key ready_keys[] = {
@@ -68,6 +86,7 @@ static const struct key service_keys[] = {
     {"replicas", read_replicas, AT(service_spec, replicas)},
     {"restart", read_restart, AT(service_spec, restart)},
     {"env", read_env, AT(service_spec, env)},
+    {"env_file", read_env_files, AT(service_spec, file_env)},
     {"ready", read_ready, WHOLE},
     {"grace", read_duration, AT(service_spec, grace_us)},
     {0},
@@ -81,6 +100,7 @@ static bool read_service(struct loader *loader, const struct node *name, const s
         .replicas = 1,
         .restart = true,
         .env = scenario_array(loader->scenario),
+        .file_env = scenario_array(loader->scenario),
         .grace_us = 30 * SECOND_US,
         .line = name->line,
     };

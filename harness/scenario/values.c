@@ -48,7 +48,7 @@ bool read_line(struct loader *loader, const struct node *node, void *member)
 
 bool read_template(struct loader *loader, const struct node *node, void *member)
 {
-    note_addresses(loader, node, node->text);
+    note_references(loader, node, node->text);
     return read_text(loader, node, member);
 }
 

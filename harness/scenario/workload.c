@@ -81,6 +81,10 @@ static bool read_entry(struct loader *loader, const struct node *node, GPtrArray
                            verbs[verb].name);
     loader->key = verbs[verb].name;
     const struct node *value = node->items->pdata[0];
+    loader->entry_number += !overlapping;
+    loader->scope = verb == ENTRY_REQUEST || verb == ENTRY_PUBLISH || verb == VERB_MESSAGES
+                        ? SCOPE_MESSAGE
+                        : SCOPE_SETUP;
     if (verb == VERB_MESSAGES)
         return read_messages(loader, value, entries);
     struct entry *entry = entry_add(loader, node, entries, verb);
@@ -97,6 +101,7 @@ static bool read_entries(struct loader *loader, const struct node *node, GPtrArr
         if (!read_entry(loader, item, entries, overlapping))
             return false;
         loader->key = outer;
+        loader->scope = SCOPE_SETUP;
     }
     return true;
 }

@@ -1,3 +1,4 @@
+#include "trial/answers.h"
 #include "trial/fault.h"
 
 #define FIRST_BACKOFF_US (100 * MILLISECOND_US)
@@ -28,7 +29,8 @@ static void attempt_free(void *data)
 
 void request_free(struct request *request)
 {
-    http_message_free(request->message);
+    if (!request->duplicate)
+        http_message_free(request->message);
     g_ptr_array_unref(request->attempts);
     g_free(request);
 }
@@ -88,10 +90,12 @@ static void on_ended(struct trial *trial, void *subject)
     bool excused = trial->result->faults_struck > 0;
     if (!failed || (spec->retry == RETRY_NEVER && exchange->heard && !excused)) {
         attempt->final = true;
+        answers_keep(trial, spec->name, exchange->answer);
         json_object_set_new(attempt->row, "final", json_true());
     } else if (spec->retry == RETRY_NEVER ||
                (spec->retry == RETRY_DEFAULT && faults_make_clients_give_up(trial))) {
         trial_record(trial, EVENT_WORKLOAD, NULL, "abandon", spec->name);
+        answers_keep(trial, spec->name, NULL);
         trial->abandoned |= excused;
         request->unanswered = !excused;
     } else if (settle_is_overdue(trial)) {
@@ -132,35 +136,35 @@ static void send_attempt(struct trial *trial, void *subject)
         faults_notice_request(trial, spec);
 }
 
-static struct request *request_new(struct trial *trial, const struct request_spec *spec)
+static struct request *request_new(struct trial *trial, const struct request_spec *spec,
+                                   struct http_message *message)
 {
-    struct replica *client = trial->rig->client;
-    g_autofree char *body = replica_expand(client, spec->body ? spec->body : "");
     struct request *request = g_new0(struct request, 1);
     request->spec = spec;
     request->after_abandon = trial->abandoned;
     request->attempts = g_ptr_array_new_with_free_func(attempt_free);
-    request->message = http_message_new(body, strlen(body));
-    request->message->method = g_strdup(spec->method);
-    request->message->path = replica_expand(client, spec->path);
-    EACH (struct pair, header, spec->headers) {
-        g_autofree char *value = replica_expand(client, header->value);
-        http_message_add_header(request->message, header->name, value);
-    }
+    request->message = message;
     g_ptr_array_add(trial->requests, request);
     return request;
 }
 
-void client_send(struct trial *trial, const struct request_spec *spec)
+void client_send(struct trial *trial, const struct entry *entry)
 {
-    send_attempt(trial, request_new(trial, spec));
+    struct http_message *message = answers_fill_request(trial, entry);
+    if (message)
+        send_attempt(trial, request_new(trial, &entry->request, message));
 }
 
+/* It borrows the original's message, whose values may have changed since. */
 void client_send_duplicate(struct trial *trial, const struct request_spec *spec)
 {
-    struct request *request = request_new(trial, spec);
-    request->duplicate = true;
-    send_attempt(trial, request);
+    EACH (struct request, original, trial->requests)
+        if (original->spec == spec) {
+            struct request *request = request_new(trial, spec, original->message);
+            request->duplicate = true;
+            send_attempt(trial, request);
+            return;
+        }
 }
 
 bool client_is_waiting(const struct trial *trial)

@@ -1,6 +1,7 @@
 /* A replica's ports, and the environment that points its program at them. */
 #include "trial/rig.h"
 
+#include "scenario/env_file.h"
 #include "trial/state.h"
 #include "wire/socket.h"
 
@@ -62,7 +63,7 @@ static int port_to(const struct replica *replica, const char *peer)
     return replica_route(replica, peer)->port;
 }
 
-static char *resolve(const char *name, const char *part, void *context)
+char *replica_address(const char *name, const char *part, void *context)
 {
     struct replica *replica = context;
     if (g_str_equal(part, "host"))
@@ -72,12 +73,13 @@ static char *resolve(const char *name, const char *part, void *context)
     const struct server *server = rig_server(replica->rig, name);
     const char *url = server ? server->kind->url_format : "http://127.0.0.1:%d";
     return g_strdup_printf(g_str_equal(part, "port") ? "%d" : url,
-                           own ? replica->port : port_to(replica, name));
+                           own ? replica->port : port_to(replica, name),
+                           server ? server->spec->database : NULL);
 }
 
 char *replica_expand(struct replica *replica, const char *text)
 {
-    return scenario_expand(text, resolve, replica);
+    return scenario_expand(text, replica_address, replica);
 }
 
 static void set_variable(struct replica *replica, const char *name, const char *value)
@@ -116,7 +118,10 @@ static bool open_route(struct replica *replica, const struct server *server, GEr
     if (!route_open(route, error))
         return false;
     server->lane->clock.page->own_ports[route->port] = true;
-    set_port_variable(replica, kind->url_variable, kind->url_format, route->port);
+    g_autofree char *url = replica_address(kind->name, "url", replica);
+    set_variable(replica, kind->url_variable, url);
+    if (kind->database_variable)
+        set_variable(replica, kind->database_variable, server->spec->database);
     for (const char *const *variable = kind->variables; *variable; variable += 2)
         set_port_variable(replica, variable[0], variable[1], route->port);
     return true;
@@ -156,10 +161,42 @@ static bool open_service(struct replica *replica, GError **error)
     return true;
 }
 
+/* An env file's URL of a server, under any name, keeps only its scheme. It is emptied if there is
+ * no such server here, and not removed: the program might then read it from the file itself. */
+static char *redirect(struct replica *replica, const char *value)
+{
+    const char *server = env_value_server(value);
+    if (!server || !rig_server(replica->rig, server))
+        return g_strdup(server ? "" : value);
+    g_autofree char *own = replica_address(server, "url", replica);
+    const char *rest = g_str_has_prefix(value, "jdbc:") ? strchr(own, '@') + 1
+                                                        : strstr(own, "://") + strlen("://");
+    return g_strdup_printf("%.*s://%s", (int)(strstr(value, "://") - value), value, rest);
+}
+
+/* Those of the env files go under the harness's own variables. */
+static void lay_environment(struct replica *replica)
+{
+    const GPtrArray *files[] = {replica->rig->scenario->file_env,
+                                replica->spec ? replica->spec->file_env : NULL};
+    g_auto(GStrv) own = g_steal_pointer(&replica->environment);
+    replica->environment = g_get_environ();
+    for (size_t i = 0; i < G_N_ELEMENTS(files) && files[i]; i++)
+        EACH (struct pair, variable, files[i]) {
+            g_autofree char *value = redirect(replica, variable->value);
+            set_variable(replica, variable->name, value);
+        }
+    replica->environment = process_environment_from(replica->rig->lane, replica->environment);
+    for (char **setting = own; *setting; setting++) {
+        char *value = *setting;
+        const char *name = strsep(&value, "=");
+        set_variable(replica, name, value);
+    }
+}
+
 bool replica_open(struct replica *replica, GError **error)
 {
     struct rig *rig = replica->rig;
-    replica->environment = process_environment(rig->lane);
     set_variable(replica, "PGSSLROOTCERT", rig->certificate);
     EACH (struct server, server, rig->servers)
         if (!open_route(replica, server, error))
@@ -170,5 +207,6 @@ bool replica_open(struct replica *replica, GError **error)
     EACH (struct service_spec, service, rig->scenario->services)
         if (service->http && !open_endpoint(replica, service->name, error))
             return false;
+    lay_environment(replica);
     return !replica->spec || open_service(replica, error);
 }

@@ -152,7 +152,8 @@ char *rig_connection_help(const struct rig *rig)
     GString *help = g_string_new("");
     EACH (struct server, server, rig->servers) {
         g_string_append_printf(help, server->kind->help_format,
-                               replica_route(rig->client, server->kind->name)->port);
+                               replica_route(rig->client, server->kind->name)->port,
+                               server->spec->database);
         g_string_append_c(help, '\n');
     }
     EACH (struct replica, replica, rig->replicas)

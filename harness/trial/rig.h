@@ -73,6 +73,7 @@ bool replica_open(struct replica *replica, GError **error);
 void replica_free(struct replica *replica);
 struct route *replica_route(const struct replica *replica, const char *peer); /* Or NULL. */
 char *replica_expand(struct replica *replica, const char *text);              /* Its `${x.url}`. */
+char *replica_address(const char *name, const char *part, void *replica);
 
 /* Starts a shell command of the user's with the client's addresses, as `party`. */
 bool rig_start_command(struct rig *rig, struct party *party, const char *command, GError **error);

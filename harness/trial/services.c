@@ -134,9 +134,8 @@ static bool start_is_over(struct trial *trial, void *unused)
 
 static void blame(struct trial *trial, const struct replica *replica, const char *why)
 {
-    g_autofree char *stray = stray_connection(trial->rig);
-    party_blame(&replica->party, &trial->error, "service \"%s\" did not start: %s%s%s",
-                replica->party.name, why, stray ? ". " : "", stray ? stray : "");
+    party_blame(&replica->party, &trial->error, "service \"%s\" did not start: %s",
+                replica->party.name, why);
     rig_locate(trial->rig, replica->spec->line, &trial->error);
 }
 
@@ -162,7 +161,7 @@ void services_start(struct trial *trial)
         settle_restart_horizon(trial);
     trial->starting = false;
     const struct replica *late = first_unready(trial);
-    if (late && !trial->error && trial->result->faults_struck == 0) {
+    if (late && !trial->error && !trial->strayed && trial->result->faults_struck == 0) {
         g_autofree char *unmet = unmet_condition(trial, late);
         blame(trial, late, unmet ? unmet : "its `ready` path does not answer with 2xx");
     }

@@ -137,6 +137,11 @@ static bool can_go_on(struct trial *trial)
     EACH (struct server, server, trial->rig->servers)
         if (!server_survives(server, &trial->error))
             return false;
+    /* That may be somebody's real data, and the workload must not reach it. */
+    if (trial->starting && trial->lane->clock.page->stray_group) {
+        trial->strayed = trial->cut_short = true;
+        return false;
+    }
     trial->cut_short = g_get_monotonic_time() - trial->last_novelty_real_us > STALE_AFTER_REAL_US;
     if (trial->cut_short)
         lines_add(trial->result->reasons,

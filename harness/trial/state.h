@@ -21,6 +21,7 @@ struct trial {
     bool unwatched; /* Traffic is not the workload's: it passes, and makes no steps. */
     bool abandoned; /* A client gave up, so its request may or may not have taken effect. */
     bool cut_short; /* Time ran out before recovery could be judged. */
+    bool strayed;   /* A service went round the proxy as it started, which cut the trial short. */
 
     GQueue agenda;
 
@@ -44,6 +45,7 @@ struct trial {
 
     GPtrArray *strikes;
     GPtrArray *exchanges, *calls, *requests, *tasks;
+    GHashTable *answers; /* answers.c */
     GHashTable *sink_states;
     GHashTable *taken_down;        /* By the workload. */
     const struct entry *swappable; /* The entry under way, if the next one could overtake it. */
@@ -154,7 +156,7 @@ struct http_message *sink_receive(struct trial *trial, const struct sink_spec *s
 
 /* client.c: the workload's requests, with their retries. */
 struct request;
-void client_send(struct trial *trial, const struct request_spec *spec);
+void client_send(struct trial *trial, const struct entry *entry);
 void client_send_duplicate(struct trial *trial, const struct request_spec *spec);
 bool client_is_waiting(const struct trial *trial);
 GPtrArray *client_answers(const struct trial *trial); /* struct answer */

@@ -96,6 +96,7 @@ static struct trial *trial_begin(struct rig *rig, const struct trial_order *orde
         .calls = g_ptr_array_new_with_free_func((GDestroyNotify)call_free),
         .requests = g_ptr_array_new_with_free_func((GDestroyNotify)request_free),
         .tasks = g_ptr_array_new_with_free_func((GDestroyNotify)task_free),
+        .answers = table_by_text(g_free),
         .sink_states = table_by_text((GDestroyNotify)sink_state_free),
         .taken_down = g_hash_table_new(g_str_hash, g_str_equal),
         .ledger = ledger_new(),
@@ -126,7 +127,7 @@ void trial_end(struct trial *trial)
         g_ptr_array_unref(arrays[i]);
     GHashTable *tables[] = {trial->counts,        trial->recent_reads,  trial->payloads,
                             trial->rows_by_event, trial->pending_since, trial->sink_states,
-                            trial->taken_down};
+                            trial->taken_down,    trial->answers};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     g_clear_pointer(&trial->sightings, g_hash_table_unref);
@@ -177,7 +178,7 @@ static void note_blind_spots(struct trial *trial)
                           replica->party.name, route->peer);
             route->saw_garbage = false;
         }
-        if (!seen && !trial->order->baseline)
+        if (!seen && !stray && !trial->order->baseline)
             lines_add(result->reasons,
                       "%s never used a server or a sink through the proxy, so nothing that it does "
                       "is tested",
@@ -219,7 +220,7 @@ struct trial_result *rig_run(struct rig *rig, const struct trial_order *order, G
         trial->result->baseline = json_pack("{s:O, s:{}}", "housekeeping", housekeeping, "rows");
     if (!trial->error)
         workload_run(trial);
-    if (!trial->error)
+    if (!trial->error && !trial->strayed)
         judge_finally(trial);
     if (trial->error) {
         g_propagate_error(error, g_steal_pointer(&trial->error));

@@ -1,4 +1,5 @@
 /* Runs the workload's entries in order. */
+#include "trial/answers.h"
 #include "trial/fault.h"
 
 static void start_entry(struct trial *trial, void *entry);
@@ -15,7 +16,7 @@ static void fail_at(struct trial *trial, const struct entry *entry, const char *
 static void start_request(struct trial *trial, const struct entry *entry)
 {
     if (http_method_known(entry->request.method))
-        client_send(trial, &entry->request);
+        client_send(trial, entry);
     else
         fail_at(trial, entry,
                 "the method %s cannot be sent; expected GET, POST, PUT, PATCH, DELETE, HEAD, "
@@ -34,9 +35,10 @@ static void start_publish(struct trial *trial, const struct entry *entry)
         agenda_add(trial, WHEN_ROUGHLY, SECOND_US, start_entry, (void *)entry);
         return;
     }
-    g_autofree char *written = json_dumps(entry->publish.json, JSON_COMPACT);
-    g_autofree char *expanded = replica_expand(trial->rig->client, written);
-    g_autoptr(json_t) message = json_loads(expanded, JSON_ALLOW_NUL, NULL);
+    g_autoptr(json_t) message = answers_fill_publish(trial, entry);
+    if (!message)
+        return;
+    g_autofree char *expanded = json_dumps(message, JSON_COMPACT);
     g_autoptr(json_t) row =
         broker->kind->publish(broker, entry->publish.topic, message, &trial->error);
     if (!row) {
@@ -178,9 +180,11 @@ static bool run_entry(struct trial *trial, struct entry *entry, bool last)
     return over;
 }
 
-static bool is_message(const struct entry *entry)
+/* A request whose answer others take values from keeps its place. */
+static bool can_swap(const struct trial *trial, const struct entry *entry)
 {
-    return entry->kind == ENTRY_REQUEST || entry->kind == ENTRY_PUBLISH;
+    return entry->kind == ENTRY_PUBLISH ||
+           (entry->kind == ENTRY_REQUEST && !scenario_quotes(trial->scenario, entry->request.name));
 }
 
 void workload_run(struct trial *trial)
@@ -189,7 +193,8 @@ void workload_run(struct trial *trial)
     for (guint i = 0; i < entries->len; i++) {
         struct entry *entry = entries->pdata[i],
                      *next = i + 1 < entries->len ? entries->pdata[i + 1] : NULL;
-        bool swappable = next && is_message(entry) && next->kind == entry->kind;
+        bool swappable =
+            next && next->kind == entry->kind && can_swap(trial, entry) && can_swap(trial, next);
         if (swappable && faults_postpone(trial, entry)) {
             trial->swappable = NULL;
             if (!run_entry(trial, next, false))
