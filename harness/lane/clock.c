@@ -67,9 +67,15 @@ void clock_jump(struct clock *clock, int64_t duration_us)
     clock->page->steady_offset_ns += duration_us * NS_PER_US;
 }
 
-void clock_rewind_wall(struct clock *clock)
+bool clock_rewind(struct clock *clock)
 {
+    /* Jumps add up over the trials, and 32-bit seconds overflow after 68 years. */
+    static const int64_t longest_us = HOUR_US * 24 * 365 * 20;
+    bool worn_out = clock->page->steady_offset_ns / NS_PER_US > longest_us;
     clock->page->wall_offset_ns = 0;
+    if (worn_out)
+        clock->page->steady_offset_ns = 0;
+    return worn_out;
 }
 
 /* NULL if the slot holds no sleeper that can be woken. Rounds up, so that a jump gets there. */

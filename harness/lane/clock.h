@@ -16,7 +16,8 @@ void clock_close(struct clock *clock);
 int64_t clock_now_us(const struct clock *clock);
 int64_t clock_wall_us(const struct clock *clock);
 void clock_jump(struct clock *clock, int64_t duration_us);
-void clock_rewind_wall(struct clock *clock); /* Back to the real date. */
+/* Back to the real date. True if the steady clock has gone back too, which no server survives. */
+bool clock_rewind(struct clock *clock);
 
 /* Wakes the overdue sleepers, of the servers or of the rest. False if there were none. */
 bool clock_ring(struct clock *clock, const struct tree *tree, bool servers);

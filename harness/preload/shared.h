@@ -21,8 +21,8 @@ struct sleeper {
     _Atomic int64_t deadline_ns; /* On the moved steady clock. 0 while the slot is being filled. */
 };
 
-/* Each clock reads as the real one plus its offset. Only the wall clock's ever goes back: Redis
- * stops expiring keys if the steady one does. */
+/* Each clock reads as the real one plus its offset. Only the wall clock's goes back while the
+ * servers run: Redis stops expiring keys if the steady one does. */
 struct shared_page {
     _Atomic int64_t steady_offset_ns;
     _Atomic int64_t wall_offset_ns;

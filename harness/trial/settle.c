@@ -7,6 +7,8 @@
  * longer. */
 #include "trial/fault.h"
 
+#include "lane/connections.h"
+
 #define LONGEST_JUMP_US (15 * MINUTE_US)
 #define RESTLESS_AFTER_US (15 * SECOND_US)
 #define STALE_AFTER_REAL_US (5 * MINUTE_US)
@@ -186,9 +188,11 @@ static bool run_dry(struct trial *trial)
         return false;
     if (!trial->rig->deaf)
         trial->rig->deaf = clock_deaf_service(&trial->lane->clock, &trial->lane->tree);
+    if (trial->rig->deaf && trial->starting && !trial->order->baseline)
+        connections_find_stray(trial->lane);
     notice_refusals(trial);
     owed_observe(trial);
-    return !trial->error;
+    return can_go_on(trial);
 }
 
 bool settle_is_overdue(const struct trial *trial)

@@ -1,7 +1,7 @@
 /* One trial, from the reset to its result. */
 #include "trial/fault.h"
 
-#include <unistd.h>
+#include "lane/connections.h"
 
 enum { LOG_LINES = 60 };
 
@@ -62,9 +62,9 @@ static void clear_connections(struct rig *rig, struct server *server, bool cold)
 
 static bool reset(struct rig *rig, bool cold, GError **error)
 {
+    cold |= clock_rewind(&rig->lane->clock);
     EACH (struct server, server, rig->servers)
         clear_connections(rig, server, cold);
-    clock_rewind_wall(&rig->lane->clock);
     rig->lane->clock.page->stray_group = 0;
     EACH (struct server, server, rig->servers)
         if (!server_reset(server, cold, error))
@@ -157,6 +157,8 @@ static void note_blind_spots(struct trial *trial)
 {
     struct rig *rig = trial->rig;
     struct trial_result *result = trial->result;
+    if (rig->deaf)
+        connections_find_stray(rig->lane);
     g_autofree char *stray = stray_connection(rig);
     if (stray) {
         /* What happened there is unknown, so neither verdict can be trusted. */

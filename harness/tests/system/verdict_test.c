@@ -158,6 +158,19 @@ Test(verdict, going_round_the_proxy_is_inconclusive)
     expect_output("s went round the proxy, to 127.0.0.1:");
 }
 
+Test(verdict, a_program_without_the_library_is_found_going_round_the_proxy)
+{
+    int port = 0;
+    cr_assert_geq(socket_listen_tcp(&port), 0);
+    g_autofree char *scenario =
+        g_strdup_printf(BASE "services: {s: {run: \"env -u LD_PRELOAD puppet " INSERT
+                             "'post hi'\", env: {SINK: '%d'}}}\n",
+                        port);
+    g_autofree char *sentence = g_strdup_printf("s went round the proxy, to 127.0.0.1:%d", port);
+    RUN(INCONCLUSIVE, "--faults kill", scenario);
+    expect_output(sentence);
+}
+
 Test(verdict, a_service_that_never_connects_is_inconclusive)
 {
     RUN(INCONCLUSIVE, "--faults kill", BASE, PUPPET(UPSERT), SERVICE("hermit", "puppet"));
