@@ -73,11 +73,41 @@ unsigned steps_taken(const struct trial *trial, const struct window *like)
     return *counter(trial, like, like->replica);
 }
 
+static bool shares_a_table_with_work(const struct trial *trial, const struct step *commit)
+{
+    g_auto(GStrv) tables = g_strsplit(commit->label, "+", -1);
+    EACH (struct history_event, event, trial->result->history->events) {
+        if (event->kind != EVENT_STEP || event->step != STEP_COMMIT)
+            continue;
+        g_auto(GStrv) written = g_strsplit(event->label, "+", -1);
+        for (char **table = written; *table; table++)
+            if (g_strv_contains((const char *const *)tables, *table))
+                return true;
+    }
+    return false;
+}
+
+/* A queue claims and finishes its own periodic jobs with the same statements as real ones. Only the
+ * circumstances tell them apart: real ones follow real work, and write where it wrote. */
+static bool carries_work(const struct trial *trial, const struct step *step)
+{
+    if (trial->starting)
+        return false;
+    bool at_once = trial->last_wait_began_us < trial->last_activity_us;
+    bool awaited =
+        g_hash_table_size(trial->pending_since) > 0 &&
+        trial_now_us(trial) - trial->last_activity_us < trial->scenario->settle_within_us;
+    if (step->kind == STEP_DELIVER)
+        return at_once;
+    return step->kind == STEP_COMMIT && (at_once || awaited) &&
+           shares_a_table_with_work(trial, step);
+}
+
 /* A poll that keeps finding the same rows while nothing else happens is one read. */
 static bool is_effective(struct trial *trial, const struct gate *gate)
 {
     if (is_housekeeping(trial, gate, false))
-        return false;
+        return carries_work(trial, gate->step);
     if (gate->step->kind == STEP_READ)
         return g_hash_table_add(trial->recent_reads, signature_of(gate, false));
     return true;
@@ -99,6 +129,9 @@ static bool carries_news(struct trial *trial, const struct step *step)
 static void note_activity(struct trial *trial, const struct gate *gate)
 {
     if (gate->step->kind == STEP_READ || gate->step->kind == STEP_POINT)
+        return;
+    /* It might be housekeeping after all, which would keep itself going. */
+    if (is_housekeeping(trial, gate, false))
         return;
     g_hash_table_remove_all(trial->recent_reads);
     /* An error page with a time in it is no news. */

@@ -40,6 +40,16 @@ Test(clock, housekeeping_makes_no_windows)
     expect_steps("commit read reply", "commit a, reply save");
 }
 
+/* The worker takes the periodic job and the real one with the same statement. */
+Test(clock, a_claim_is_a_step_although_periodic_jobs_are_claimed_alike)
+{
+    RUN(PASS, "--faults kill", TABLES, "recover_within: 1h\nsettle_within: 5s\n", API(INSERT),
+        SERVICE("worker", "puppet forever 'sleep 3' 'sql DELETE FROM a'"),
+        SERVICE("cron", "puppet forever 'sleep 200' 'sql INSERT INTO a VALUES (0)'"),
+        "workload: [request: {name: save, to: s, path: /}]\npending: TABLE a\n");
+    expect_steps("commit", "commit a, commit a");
+}
+
 /* Both kinds of sender go on while idle, with an empty batch and a new time in each. */
 Test(clock, a_full_batch_is_a_step_although_empty_ones_are_housekeeping)
 {
