@@ -8,10 +8,13 @@
 enum { MAX_NEAR_NAMES = 6 };
 
 static gboolean given_keep;
+static int given_repeat = 1;
 
 static const GOptionEntry options[] = {
     {"keep", 0, 0, G_OPTION_ARG_NONE, &given_keep,
      "Leave the servers and services up until Ctrl-C, and say how to connect", NULL},
+    {"repeat", 0, 0, G_OPTION_ARG_INT, &given_repeat,
+     "Run it N times, show the worst run, and count those like it", "N"},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -86,6 +89,42 @@ static void explain_miss(const struct scenario *scenario, const struct schedule 
               kind, near);
 }
 
+/* The verdict, the faults that struck, and each finding's check and kind. */
+static char *outcome_of(const struct trial_result *trial)
+{
+    GString *outcome = g_string_new("");
+    g_string_printf(outcome, "%d %u", trial_result_verdict(trial), trial->faults_struck);
+    EACH (const struct finding, finding, trial->findings)
+        g_string_append_printf(outcome, "\n%s %d", finding->check, finding->kind);
+    return g_string_free(outcome, false);
+}
+
+static struct trial_result *run_repeatedly(struct pool *pool, const char *schedule, GError **error)
+{
+    struct manner manner = MANNER_CAREFUL;
+    manner.keep = given_keep;
+    g_autoptr(TrialResult) worst = NULL;
+    g_autoptr(GPtrArray) outcomes = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < given_repeat; i++) {
+        g_autoptr(TrialResult) trial = pool_run(pool, schedule, manner, error);
+        if (!trial)
+            return NULL;
+        g_ptr_array_add(outcomes, outcome_of(trial));
+        if (!worst || trial_result_verdict(trial) > trial_result_verdict(worst)) {
+            trial_result_free(worst);
+            worst = g_steal_pointer(&trial);
+        }
+    }
+    g_assert(worst);
+    g_autofree char *shown = outcome_of(worst);
+    unsigned alike = 0;
+    EACH (const char, outcome, outcomes)
+        alike += g_str_equal(outcome, shown);
+    if (given_repeat > 1)
+        lines_add(worst->notes, "%u of %d runs ended this way", alike, given_repeat);
+    return g_steal_pointer(&worst);
+}
+
 static struct trial_result *run_schedule(struct solo *solo, const struct schedule *schedule,
                                          GError **error)
 {
@@ -95,10 +134,8 @@ static struct trial_result *run_schedule(struct solo *solo, const struct schedul
         if (!clean || !pool_set_baseline(solo->pool, clean, error))
             return NULL;
     }
-    struct manner manner = MANNER_CAREFUL;
-    manner.keep = given_keep;
     g_autofree char *text = schedule_text(schedule);
-    struct trial_result *trial = pool_run(solo->pool, text, manner, error);
+    struct trial_result *trial = run_repeatedly(solo->pool, text, error);
     if (!trial)
         return NULL;
     explain_miss(solo->scenario, schedule, trial);
@@ -140,6 +177,10 @@ static enum verdict replay(char **operands, GError **error)
 {
     struct solo solo;
     enum verdict verdict = VERDICT_INCONCLUSIVE;
+    if (given_repeat < 1 || (given_repeat > 1 && given_keep)) {
+        (void)FAIL(error, "--repeat takes a number from 1, and cannot go with --keep");
+        return verdict;
+    }
     if (solo_load(&solo, operands[0], error))
         verdict = show_trial(&solo, operands[1], error);
     solo_close(&solo, error);
