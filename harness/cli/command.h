@@ -9,12 +9,14 @@ struct command {
     unsigned min_operands, max_operands;
     const char *summary;
     const char *details;
-    const GOptionEntry *options;
-    /* An error decides the exit status, whatever the verdict. */
+    const GOptionEntry *options; /* Or NULL. */
+    /* `operands` is NULL if there is none. An error decides the exit status, whatever the verdict.
+     */
     enum verdict (*run)(char **operands, GError **error);
 };
 
-extern const struct command run_command, windows_command, replay_command;
+extern const struct command run_command, windows_command, replay_command, init_command,
+    doctor_command, schema_command;
 
 /* The help of `--faults`, which two commands share. */
 #define FAULTS_HELP "Faults to try, such as kill,cut (default: the scenario's)"

@@ -13,7 +13,8 @@ static const int verdict_statuses[VERDICT_COUNT] = {
     [VERDICT_FAIL] = EXIT_VIOLATION,
 };
 
-static const struct command *const commands[] = {&run_command, &windows_command, &replay_command};
+static const struct command *const commands[] = {&run_command,  &windows_command, &replay_command,
+                                                 &init_command, &doctor_command,  &schema_command};
 enum { COMMAND_COUNT = sizeof commands / sizeof(const struct command *) };
 
 static void print_usage(FILE *out)
@@ -52,7 +53,8 @@ static bool parse_options(const struct command *command, char **arguments, char 
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, command->details);
-    g_option_context_add_main_entries(context, command->options, NULL);
+    if (command->options)
+        g_option_context_add_main_entries(context, command->options, NULL);
     g_option_context_add_main_entries(context, rest, NULL);
     g_auto(GStrv) copy = g_strdupv(arguments);
     g_autoptr(GError) mistake = NULL;
@@ -60,8 +62,8 @@ static bool parse_options(const struct command *command, char **arguments, char 
         return FAIL(error, "%s; see `%s --help`", mistake->message, program);
     guint count = *operands ? g_strv_length(*operands) : 0;
     if (count < command->min_operands || count > command->max_operands)
-        return FAIL(error, "%s takes %s; see `%s --help`", command->name, command->operands,
-                    program);
+        return FAIL(error, "%s takes %s; see `%s --help`", command->name,
+                    *command->operands ? command->operands : "no operand", program);
     return true;
 }
 

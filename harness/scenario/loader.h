@@ -8,8 +8,6 @@
 
 #include <stddef.h>
 
-#define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-"
-
 /* Which references a text may hold. */
 enum scope {
     SCOPE_SETUP,   /* Addresses. */

@@ -10,6 +10,11 @@ enum { NAME_LENGTH_MAX = 64, NAMES_MAX = 64 };
 
 static const char *const reserved[] = {"client", "clock", "postgres", "redis", NULL};
 
+bool name_is_reserved(const char *name)
+{
+    return g_strv_contains(reserved, name);
+}
+
 static GPtrArray *names_with(const struct scenario *scenario, unsigned roles)
 {
     GPtrArray *names = g_ptr_array_new();
@@ -38,7 +43,7 @@ bool read_new_name(struct loader *loader, const struct node *node, char **name)
         return LOADER_FAIL(loader, node,
                            "\"%s\" cannot be a name; expected up to %d letters, digits, _ and -",
                            text, NAME_LENGTH_MAX);
-    if (g_strv_contains(reserved, text))
+    if (name_is_reserved(text))
         return LOADER_FAIL(loader, node, "the name \"%s\" is reserved; choose another", text);
     if (name_has_role(loader->scenario, text, ROLE_ANY))
         return LOADER_FAIL(loader, node, "\"%s\" already names a sink; choose another name", text);

@@ -2,7 +2,7 @@
 #include "scenario/reference.h"
 
 #include "model/words.h"
-#include "scenario/loader.h"
+#include "scenario/scenario.h"
 
 #include <string.h>
 

@@ -175,6 +175,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scenario, scenario_free)
 /* NULL if there is none. */
 const struct service_spec *scenario_service(const struct scenario *scenario, const char *name);
 
+/* What the names of services and sinks are made of, and those that they cannot have. */
+#define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-"
+bool name_is_reserved(const char *name);
+
 /* Reads "250ms", "30s", "5m", "1h30m", "2d". */
 bool duration_parse(const char *text, int64_t *duration_us, GError **error);
 
