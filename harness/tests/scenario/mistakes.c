@@ -121,3 +121,16 @@ Test(mistakes, in_checks)
         {0},
     });
 }
+
+Test(mistakes, in_the_version_and_database)
+{
+    expect_all_refused((const struct mistake[]){
+        {API "postgres: {version: 14}", "version: found \"14\"; expected a major version, 15 or"},
+        {API "postgres: {version: 17.2}", "version: found \"17.2\"; expected a major version"},
+        {API "postgres: {database: a/b}", "database: found \"a/b\"; expected up to 63 letters"},
+        {API "postgres: {database: template1}", "not one of the server's templates"},
+        {API "postgres: {database: ''}",
+         "s.yaml:2: database: found the string \"\"; expected text"},
+        {0},
+    });
+}
