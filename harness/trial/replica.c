@@ -71,10 +71,11 @@ char *replica_address(const char *name, const char *part, void *context)
     /* A service that is told its own port means to listen on it. */
     bool own = replica->spec && g_str_equal(replica->spec->name, name) && g_str_equal(part, "port");
     const struct server *server = rig_server(replica->rig, name);
-    const char *url = server ? server->kind->url_format : "http://127.0.0.1:%d";
-    return g_strdup_printf(g_str_equal(part, "port") ? "%d" : url,
-                           own ? replica->port : port_to(replica, name),
-                           server ? server->spec->database : NULL);
+    int port = own ? replica->port : port_to(replica, name);
+    if (g_str_equal(part, "port"))
+        return g_strdup_printf("%d", port);
+    return server ? g_strdup_printf(server->kind->url_format, port, server->spec->database)
+                  : g_strdup_printf("http://127.0.0.1:%d", port);
 }
 
 char *replica_expand(struct replica *replica, const char *text)

@@ -181,23 +181,23 @@ static bool run_entry(struct trial *trial, struct entry *entry, bool last)
 }
 
 /* A request whose answer others take values from keeps its place. */
-static bool can_swap(const struct trial *trial, const struct entry *entry)
+static bool can_swap(const struct trial *trial, const struct entry *entry, const struct entry *next)
 {
-    return entry->kind == ENTRY_PUBLISH ||
-           (entry->kind == ENTRY_REQUEST && !scenario_quotes(trial->scenario, entry->request.name));
+    if (entry->kind != ENTRY_REQUEST || next->kind != ENTRY_REQUEST)
+        return entry->kind == ENTRY_PUBLISH && next->kind == ENTRY_PUBLISH;
+    return !scenario_quotes(trial->scenario, entry->request.name) &&
+           !scenario_quotes(trial->scenario, next->request.name);
 }
 
 void workload_run(struct trial *trial)
 {
     const GPtrArray *entries = trial->scenario->workload;
     for (guint i = 0; i < entries->len; i++) {
-        struct entry *entry = entries->pdata[i],
-                     *next = i + 1 < entries->len ? entries->pdata[i + 1] : NULL;
-        bool swappable =
-            next && next->kind == entry->kind && can_swap(trial, entry) && can_swap(trial, next);
+        struct entry *entry = entries->pdata[i];
+        bool swappable = i + 1 < entries->len && can_swap(trial, entry, entries->pdata[i + 1]);
         if (swappable && faults_postpone(trial, entry)) {
             trial->swappable = NULL;
-            if (!run_entry(trial, next, false))
+            if (!run_entry(trial, entries->pdata[i + 1], false))
                 break;
             i++;
         } else {

@@ -1,6 +1,8 @@
 /* `init`, `doctor` and `schema`. `init` fails unless what it wrote loads. */
 #include "sandbox.h"
 
+#include <unistd.h>
+
 SANDBOX_SUITE(init);
 
 #define PROJECT "my [app]"
@@ -126,6 +128,14 @@ Test(init, doctor_reports_every_problem_at_once)
     WRITE_SCENARIO("servces: {}");
     cr_expect_eq(shell("env TMPDIR=\"$PWD/absent\" crashwindow doctor s.yaml"), MISTAKE);
     expect_output("PROBLEM temporary folder\nTMPDIR\nPROBLEM scenario: s.yaml:1:");
+}
+
+Test(init, doctor_knows_that_roots_private_folder_keeps_the_servers_out)
+{
+    cr_assert_eq(g_mkdir_with_parents("mine", 0700), 0);
+    bool root = geteuid() == 0;
+    cr_expect_eq(shell("env TMPDIR=\"$PWD/mine\" crashwindow doctor"), root ? MISTAKE : PASS);
+    expect_output(root ? "who cannot reach" : "ok temporary folder");
 }
 
 Test(init, schema_prints_the_file_in_the_docs)
