@@ -1,4 +1,4 @@
-/* Finds an installed PostgreSQL: the one on PATH, or one of Debian's, which are not on it. */
+/* Finds an installed PostgreSQL: one on PATH, or one of Debian's, which are not on it. */
 #include "lane/postgres.h"
 
 #include <glob.h>
@@ -28,10 +28,14 @@ static GPtrArray *list_installed(void)
             g_ptr_array_add(folders, g_path_get_dirname(debian.gl_pathv[i]));
     globfree(&debian);
     g_ptr_array_sort(folders, newest_first);
-    g_autofree char *on_path = g_find_program_in_path("initdb");
-    g_autofree char *real = on_path ? realpath(on_path, NULL) : NULL;
-    if (real)
-        g_ptr_array_insert(folders, 0, g_path_get_dirname(real));
+    g_auto(GStrv) path = g_strsplit(g_getenv("PATH") ? g_getenv("PATH") : "", ":", -1);
+    int on_path = 0;
+    for (char **folder = path; *folder; folder++) {
+        g_autofree char *initdb = g_build_filename(*folder, "initdb", NULL);
+        g_autofree char *real = realpath(initdb, NULL);
+        if (real && g_file_test(real, G_FILE_TEST_IS_EXECUTABLE))
+            g_ptr_array_insert(folders, on_path++, g_path_get_dirname(real));
+    }
     return folders;
 }
 

@@ -45,7 +45,7 @@ static char *default_name(const char *path, const char *folder)
     char *extension = strrchr(name, '.');
     if (extension && extension != name)
         *extension = '\0';
-    if (strcmp(name, "scenario") != 0)
+    if (strcmp(name, "scenario") != 0 && strcmp(name, "crashwindow") != 0)
         return name;
     g_free(name);
     return g_path_get_basename(folder);

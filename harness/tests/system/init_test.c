@@ -30,6 +30,7 @@ Test(init, an_empty_folder_gets_a_scenario_that_cannot_pass)
     expect_output("crashwindow schema >");
     crashwindow(MISTAKE, "run --jobs 1 crashwindow.yaml");
     expect_output("start-your-service");
+    cr_expect(g_str_has_prefix(reported_text("name"), "system-test-"), "named after its folder");
 }
 
 Test(init, it_replaces_no_file_and_makes_no_folder)
@@ -116,6 +117,15 @@ Test(init, doctor_needs_redis_only_for_a_scenario_that_does)
     expect_output("optional Redis");
     cr_expect_eq(shell("env PATH=\"$PWD:$PATH\" crashwindow doctor s.yaml"), MISTAKE);
     expect_output("PROBLEM Redis\nis version 6");
+}
+
+Test(init, a_version_is_found_anywhere_on_the_path)
+{
+    write_file("initdb", "#!/bin/sh\necho 'initdb (PostgreSQL) 98.1'\n");
+    cr_assert_eq(shell("sh -c 'chmod 755 initdb; cp initdb postgres; cp initdb psql'"), 0);
+    WRITE_SCENARIO("postgres: {version: 98}\nservices: {s: {run: puppet}}");
+    cr_expect_eq(shell("env PATH=\"$PATH:$PWD\" crashwindow doctor s.yaml"), PASS);
+    expect_output("ok PostgreSQL: version 98");
 }
 
 Test(init, doctor_reports_every_problem_at_once)
