@@ -52,12 +52,6 @@ static struct strike *begin(struct trial *trial, struct replica *replica)
     return strike;
 }
 
-static bool strikes_ahead(const struct fault *fault)
-{
-    return fault->kind == FAULT_REORDER ||
-           (fault->variant == VARIANT_TWIN && fault->window.step == STEP_REPLY);
-}
-
 /* A point has one window, whichever side a schedule names. */
 static bool is_at(const struct trial *trial, const struct window *window, const struct gate *gate)
 {
@@ -80,7 +74,7 @@ bool faults_strike(struct trial *trial, struct gate *gate)
             *offered |= FAULT_BIT(kind);
 
     const struct fault *fault = armed(trial);
-    if (!fault || !(*offered & FAULT_BIT(fault->kind)) || strikes_ahead(fault) ||
+    if (!fault || !(*offered & FAULT_BIT(fault->kind)) || !types[fault->kind]->strike ||
         !is_at(trial, &fault->window, gate))
         return false;
     struct strike *strike = begin(trial, gate->owner);

@@ -25,7 +25,8 @@ struct fault_type {
     unsigned steps[SIDE_COUNT]; /* The kinds of step that have a window for it on each side. */
     /* Optional: whether the real component could do this here. */
     bool (*applies)(const struct trial *trial, const struct gate *gate);
-    /* Called from inside the gate, which stays held. All but signals must go on the agenda. */
+    /* Called from inside the gate, which stays held. All but signals must go on the agenda.
+     * NULL if the fault only ever strikes ahead of its step. */
     void (*strike)(struct trial *trial, struct strike *strike);
 };
 

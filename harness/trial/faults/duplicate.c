@@ -64,7 +64,8 @@ static void strike(struct trial *trial, struct strike *strike)
                send_again, strike);
 }
 
-/* By the time of its reply it would be too late for a request's twin. */
+/* A request's twin is sent with it. It follows the reply only if an earlier fault struck in
+ * between. */
 void faults_notice_request(struct trial *trial, const struct request_spec *request)
 {
     struct strike *twin = request->retry == RETRY_NEVER
