@@ -90,7 +90,7 @@ static struct party *party_of_orphan(struct tree *tree, pid_t tid, pid_t group)
         if (size && memmem(environment, size, entry, strlen(entry) + 1))
             return party;
     }
-    return &tree->strays;
+    return tree->dying ? tree->dying : &tree->strays;
 }
 
 static void examine(struct tree *tree, pid_t tid)
@@ -284,12 +284,16 @@ static bool is_target(const struct thread *thread, const struct party *party, bo
            is_alive(thread);
 }
 
+/* The first process goes first. Otherwise it could see a child die, and start another. */
 void tree_signal(struct tree *tree, struct party *party, int signal_number)
 {
     nursery_listen(tree, party);
     scan(tree);
+    const struct thread *first = find(tree, party->pid);
+    if (first && is_target(first, party, false))
+        kill(first->tid, signal_number);
     EACH (struct thread, thread, tree->threads)
-        if (thread->leader && is_target(thread, party, false))
+        if (thread != first && thread->leader && is_target(thread, party, false))
             kill(thread->tid, signal_number);
 }
 
@@ -304,7 +308,6 @@ static void await_death(pid_t pid)
 
 static void end_all(struct tree *tree, struct party *party, int signal_number, bool guests_only)
 {
-    nursery_listen(tree, party);
     for (pid_t last_target = -1; last_target != 0;) {
         last_target = 0;
         guint known = tree->threads->len;
@@ -330,7 +333,10 @@ static void end_all(struct tree *tree, struct party *party, int signal_number, b
 
 void tree_kill(struct tree *tree, struct party *party)
 {
+    tree_signal(tree, party, SIGKILL);
+    tree->dying = party;
     end_all(tree, party, SIGKILL, false);
+    tree->dying = NULL;
 }
 
 void tree_dismiss_guests(struct tree *tree, struct party *party)

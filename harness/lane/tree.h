@@ -40,6 +40,7 @@ struct tree {
     GHashTable *by_tid;
     GPtrArray *parties;
     struct party strays; /* Adopted processes that no party is known for. */
+    struct party *dying; /* While it is being killed, such orphans are taken for its own. */
     int loadavg_fd;
 
     pid_t scanned_to;      /* Ids up to this one need no further look. */

@@ -5,5 +5,5 @@ add_library(preload MODULE ${sources})
 target_include_directories(preload PRIVATE ${PROJECT_SOURCE_DIR}/harness)
 target_compile_options(preload PRIVATE -Wall -Wextra -Wshadow -Werror -U_FORTIFY_SOURCE
                                        -fvisibility=hidden -ftls-model=initial-exec
-                                       -fno-delete-null-pointer-checks -Wno-nonnull-compare)
+                                       -fno-delete-null-pointer-checks)
 target_link_options(preload PRIVATE -s)

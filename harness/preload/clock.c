@@ -91,8 +91,7 @@ EXPORT int gettimeofday(struct timeval *now, void *zone)
     if (zone)
         *(struct timezone *)zone = (struct timezone){0};
     struct timespec wall = ns_timespec(clock_now_ns(CLOCK_REALTIME));
-    if (now)
-        TIMESPEC_TO_TIMEVAL(now, &wall);
+    TIMESPEC_TO_TIMEVAL(now, &wall);
     return 0;
 }
 

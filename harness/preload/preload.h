@@ -13,10 +13,10 @@
 /* The definition that ours hides. Looked up late: other constructors may call us before ours. */
 #define REAL(name)                                                                                 \
     ({                                                                                             \
-        static __typeof__(name) *_Atomic real_##name;                                              \
-        if (!real_##name)                                                                          \
-            real_##name = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);                             \
-        real_##name;                                                                               \
+        static void *_Atomic found;                                                                \
+        if (!found)                                                                                \
+            found = dlsym(RTLD_NEXT, #name);                                                       \
+        (__typeof__(name) *)found;                                                                 \
     })
 
 #define NS_PER_SECOND 1000000000LL

@@ -231,12 +231,16 @@ static bool passes(struct trial *trial, struct gate *gate)
 }
 
 /* A delivery could take a while on any network. Making it wait until its sender has come to rest
- * gives the same order of steps, and the same batches, in every run. */
+ * gives the same order of steps, and the same batches, in every run. Likewise, a step that is sent
+ * along with a reply always comes after that reply. */
 static bool waits_for_quiet(const struct trial *trial, const struct gate *gate)
 {
     enum step_kind kind = gate->step->kind;
-    return gate->side == SIDE_BEFORE && !trial->rig->restless &&
-           (kind == STEP_DELIVER || (trial->lockstep && kind != STEP_READ && kind != STEP_POINT));
+    if (gate->side != SIDE_BEFORE || trial->rig->restless || kind == STEP_READ ||
+        kind == STEP_POINT)
+        return false;
+    return kind == STEP_DELIVER || trial->lockstep ||
+           (kind != STEP_REPLY && ((const struct replica *)gate->owner)->requests_in_hand > 0);
 }
 
 bool steps_watch(struct gate *gate)

@@ -40,18 +40,28 @@ static void watch_exit(struct trial *trial, void *subject)
 static void resume(struct trial *trial, void *subject)
 {
     struct strike *strike = subject;
+    replica_thaw(strike->replica);
     strike_release(strike, RELEASE_OPEN);
     int64_t grace_us = strike->replica->spec->grace_us;
     agenda_add(trial, WHEN_DUE, affordable_us(trial, grace_us), force, strike);
     agenda_add(trial, WHEN_DUE, 0, watch_exit, strike);
 }
 
-static void strike(struct trial *trial, struct strike *strike)
+static void send_signal(struct trial *trial, void *subject)
 {
+    struct strike *strike = subject;
     if (strike->replica->state == REPLICA_RUNNING)
         strike->replica->state = REPLICA_TERMINATING;
     tree_signal(&trial->lane->tree, &strike->replica->party, SIGTERM);
     agenda_add(trial, WHEN_DUE, 0, resume, strike);
+}
+
+/* The signal waits until the service has gone as far as it can, or it would race with the work on a
+ * message that has just been delivered. */
+static void strike(struct trial *trial, struct strike *strike)
+{
+    replica_freeze(strike->replica);
+    agenda_add(trial, WHEN_DUE, 0, send_signal, strike);
 }
 
 const struct fault_type fault_term = {

@@ -14,9 +14,19 @@ Test(scenarios, the_reference_passes_its_own)
     crashwindow(PASS, "run \"$SCENARIOS\"/practice");
 }
 
-Test(scenarios, each_flaw_is_caught)
+Test(scenarios, each_flaw_is_caught_and_replays_the_same_way)
 {
     crashwindow(PASS, "run \"$SCENARIOS\"/flaws");
+    g_autoptr(json_t) report = json_load_file("crashwindow-out/report.json", 0, NULL);
+    const json_t *flaws = json_object_get(report, "scenarios"), *flaw;
+    cr_assert_geq(json_array_size(flaws), 30);
+    size_t index;
+    json_array_foreach (flaws, index, flaw) {
+        const json_t *violation = json_array_get(json_object_get(flaw, "violations"), 0);
+        const char *replay = json_string_value(json_object_get(violation, "replay"));
+        cr_expect_eq(shell("%s --repeat 10", replay), FAILED, "%s", output());
+        expect_output("10 of 10 runs ended this way");
+    }
 }
 
 Test(scenarios, the_reference_passes_those_of_the_flaws)
