@@ -18,3 +18,7 @@ endfunction()
 add_system_test(system-tests system)
 add_system_test(slow-system-tests system/slow)
 set_tests_properties(slow-system-tests PROPERTIES LABELS slow TIMEOUT 14400)
+
+# These fetch each example's libraries, and need Node, Go and Java.
+add_system_test(example-tests examples)
+set_tests_properties(example-tests PROPERTIES LABELS slow TIMEOUT 3600)
