@@ -76,8 +76,10 @@ unsigned steps_taken(const struct trial *trial, const struct window *like)
 static bool shares_a_table_with_work(const struct trial *trial, const struct step *commit)
 {
     g_auto(GStrv) tables = g_strsplit(commit->label, "+", -1);
+    bool working = false; /* A start writes where heartbeats will. */
     EACH (struct history_event, event, trial->result->history->events) {
-        if (event->kind != EVENT_STEP || event->step != STEP_COMMIT)
+        working |= event->kind == EVENT_WORKLOAD;
+        if (!working || event->kind != EVENT_STEP || event->step != STEP_COMMIT)
             continue;
         g_auto(GStrv) written = g_strsplit(event->label, "+", -1);
         for (char **table = written; *table; table++)

@@ -50,6 +50,16 @@ Test(clock, a_claim_is_a_step_although_periodic_jobs_are_claimed_alike)
     expect_steps("commit", "commit a, commit a");
 }
 
+Test(clock, a_heartbeat_stays_housekeeping_although_the_start_wrote_its_table)
+{
+    RUN(PASS, "--faults kill", TABLES, "recover_within: 1m\nsettle_within: 5s\n", API(INSERT),
+        SERVICE("beat", "puppet 'sql INSERT INTO b VALUES (1)' forever 'sleep 1' "
+                        "'sql UPDATE b SET v = 2'"),
+        SERVICE("worker", "puppet forever 'sleep 3' 'sql DELETE FROM a'"),
+        "workload: [request: {name: save, to: s, path: /}]\npending: TABLE a\n");
+    expect_steps("commit", "commit b, commit a, commit a");
+}
+
 /* Both kinds of sender go on while idle, with an empty batch and a new time in each. */
 Test(clock, a_full_batch_is_a_step_although_empty_ones_are_housekeeping)
 {
