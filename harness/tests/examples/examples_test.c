@@ -87,6 +87,10 @@ Test(examples, procrastinate)
     try_every_kill("procrastinate", "worker",
                    "commit procrastinate_workers, commit orders+" JOBS ", commit " JOBS
                    ", call mailer, commit " JOBS);
+
+    /* The library's own fault, which docs/examples.md describes. */
+    crashwindow(FAILED, "replay s.yaml cut@worker:before-commit:" JOBS ":2");
+    expect_output("is still pending after 6h");
 }
 
 Test(examples, sqlalchemy)

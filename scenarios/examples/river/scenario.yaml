@@ -22,3 +22,4 @@ checks:
       effects: SELECT body->>'order' FROM crashwindow.calls WHERE effect ORDER BY seq
       promise: at-least-once
 recover_within: 90s
+faults: [kill] # A trial can take half a minute.
