@@ -5,7 +5,6 @@ static void end(struct exchange *exchange, bool heard)
     if (exchange->over)
         return;
     exchange->over = true;
-    ((struct replica *)exchange->gate.owner)->requests_in_hand--;
     exchange->heard = heard;
     exchange->ended(exchange->trial, exchange->subject);
 }
@@ -69,7 +68,6 @@ struct exchange *exchange_start(struct trial *trial, const char *service, const 
     };
     exchange->fetch =
         http_fetch_start(trial->lane->events, replica->port, request, on_fetched, exchange);
-    replica->requests_in_hand++;
     g_ptr_array_add(trial->exchanges, exchange);
     return exchange;
 }

@@ -33,7 +33,7 @@ struct replica {
     bool ready;
     bool took_step;
     unsigned freezes;
-    unsigned requests_in_hand;
+
     GPtrArray *barred; /* char: peers that it cannot connect to. */
     int64_t restart_delay_us, probe_delay_us;
     struct http_fetch *probe;

@@ -145,7 +145,6 @@ void services_start(struct trial *trial)
 {
     EACH (struct replica, replica, trial->rig->replicas) {
         replica->ready = replica->took_step = false;
-        replica->requests_in_hand = 0;
         replica->restart_delay_us = replica->probe_delay_us = 0;
         party_clear_log(&replica->party);
         agenda_add(trial, WHEN_DUE, 0, start_first, replica);

@@ -32,7 +32,6 @@ struct trial {
     GHashTable *recent_reads, *payloads;
     GHashTable *rows_by_event;
     GQueue deferred; /* Gates that wait for quiet. */
-    bool lockstep;   /* Every step waits for quiet, so that overlapping work really overlaps. */
 
     /* settle.c */
     int64_t last_activity_us, recovering_since_us, last_wait_began_us;

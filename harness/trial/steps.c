@@ -232,17 +232,17 @@ static bool passes(struct trial *trial, struct gate *gate)
     return gate->side == SIDE_BEFORE ? passes_before(trial, gate) : passes_after(trial, gate);
 }
 
-/* A delivery could take a while on any network. Making it wait until its sender has come to rest
- * gives the same order of steps, and the same batches, in every run. Likewise, a step that is sent
- * along with a reply always comes after that reply. */
+/* Any step could take a while on a network. Letting each wait until all have come to rest gives the
+ * same order of steps, and the same batches, in every run, and makes concurrent work take turns.
+ * A reply does not wait, so it comes before any step that was sent along with it. */
 static bool waits_for_quiet(const struct trial *trial, const struct gate *gate)
 {
     enum step_kind kind = gate->step->kind;
     if (gate->side != SIDE_BEFORE || trial->rig->restless || kind == STEP_READ ||
-        kind == STEP_POINT)
+        kind == STEP_POINT || kind == STEP_REPLY)
         return false;
-    return kind == STEP_DELIVER || trial->lockstep ||
-           (kind != STEP_REPLY && ((const struct replica *)gate->owner)->requests_in_hand > 0);
+    return kind == STEP_DELIVER ||
+           !(is_housekeeping(trial, gate, false) || is_housekeeping(trial, gate, true));
 }
 
 bool steps_watch(struct gate *gate)

@@ -72,7 +72,6 @@ static void start_command(struct trial *trial, const struct entry *entry)
 /* Each starts when the one before has got as far as its first step. */
 static void start_together(struct trial *trial, const struct entry *entry)
 {
-    trial->lockstep = true;
     EACH (struct entry, member, entry->together)
         agenda_add(trial, WHEN_DUE, 0, start_entry, member);
 }
@@ -167,7 +166,6 @@ static bool run_entry(struct trial *trial, struct entry *entry, bool last)
     if (!is_traffic(entry))
         settle_restart_horizon(trial);
     bool over = settle_until(trial, entry_is_over, NULL);
-    trial->lockstep = false;
     if (over && !last)
         settle_visible_work(trial);
     if (!over && tasks_running(trial)) {

@@ -24,12 +24,6 @@ static bool applies(const struct trial *trial, const struct gate *gate)
            !promises_at_most_once(trial->scenario);
 }
 
-static void end_overlap(struct trial *trial, void *subject)
-{
-    trial->lockstep = false;
-    strike_end(subject);
-}
-
 static void send_again(struct trial *trial, void *subject)
 {
     struct strike *strike = subject;
@@ -43,10 +37,7 @@ static void send_again(struct trial *trial, void *subject)
         if (broker->kind->republish(broker, row, &trial->error))
             ledger_add_message(trial, row, STEP_PUBLISH, NULL, OUTCOME_INJECTED);
     }
-    if (strike->fault->variant == VARIANT_TWIN)
-        agenda_add(trial, WHEN_IDLE, 0, end_overlap, strike);
-    else
-        strike_end(strike);
+    strike_end(strike);
 }
 
 static void resume(struct trial *trial, void *subject)
@@ -58,7 +49,6 @@ static void resume(struct trial *trial, void *subject)
 static void strike(struct trial *trial, struct strike *strike)
 {
     bool twin = strike->fault->variant == VARIANT_TWIN;
-    trial->lockstep |= twin;
     agenda_add(trial, WHEN_DUE, 0, resume, strike);
     agenda_add(trial, WHEN_DUE, twin ? 0 : affordable_us(trial, trial->scenario->max_delay_us),
                send_again, strike);

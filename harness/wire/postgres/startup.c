@@ -58,8 +58,8 @@ static bool was_trusted(const struct session *session)
 bool startup_retire(struct decoder *decoder)
 {
     struct session *session = (struct session *)decoder;
-    gsize size;
-    const char *startup = session->startup ? g_bytes_get_data(session->startup, &size) : NULL;
+    gsize size = 0;
+    const char *startup = session->startup ? g_bytes_get_data(session->startup, &size) : "";
     if (session->phase != PHASE_QUERIES || session->status != 'I' || session->answered ||
         session->resume || session->withholding || session->failed || session->owed > 0 ||
         session->transaction.touched || evbuffer_get_length(decoder->to_peer) > 0 ||
