@@ -141,6 +141,10 @@ bool check_delivery(const struct check_spec *check, const struct delivery_rows *
     if (rows->clean_run && json_array_size(rows->expected) == 0)
         lines_add(result->reasons, "check \"%s\" proves nothing: `expected` returned no rows",
                   check->name);
+    else if (rows->clean_run && check->delivery.promise == PROMISE_AT_MOST_ONCE &&
+             json_array_size(rows->effects) == 0)
+        lines_add(result->reasons, "check \"%s\" proves nothing: `effects` returned no rows",
+                  check->name);
 
     g_autoptr(GPtrArray) items = items_collect(rows);
     if (!rows->duplicates_only)

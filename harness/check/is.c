@@ -59,6 +59,11 @@ bool check_is(const struct check_spec *check, const json_t *rows, struct trial_r
               GError **error)
 {
     const json_t *row = json_array_get(rows, 0);
+    if (json_array_size(rows) > 1 && result->faults_struck > 0) {
+        finding_add(result, check->name, VIOLATION_INVARIANT, NULL, "expected one row, found %zu",
+                    json_array_size(rows));
+        return true;
+    }
     if (json_array_size(rows) > 1)
         return FAIL(error, "check \"%s\": the query returned %zu rows; `is` needs one", check->name,
                     json_array_size(rows));

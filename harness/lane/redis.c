@@ -5,6 +5,7 @@
 #include "wire/redis/resp.h"
 
 #include <hiredis/hiredis.h>
+#include <poll.h>
 #include <sys/stat.h>
 
 /* The append-only file keeps every trial's writes, and is read back after an outage. */
@@ -99,6 +100,17 @@ static bool connect_admin(struct server *server)
     return false;
 }
 
+/* With a `timeout` among its settings, Redis hangs up on us after a jump. */
+static bool stay_connected(struct redis *redis, GError **error)
+{
+    if (redis->admin &&
+        poll(&(struct pollfd){.fd = redis->admin->fd, .events = POLLRDHUP}, 1, 0) == 0)
+        return true;
+    disconnect(&redis->server);
+    return connect_admin(&redis->server) ||
+           party_blame(&redis->server.party, error, "redis does not answer");
+}
+
 static bool save(struct server *server, GError **error)
 {
     struct redis *redis = (struct redis *)server;
@@ -115,6 +127,8 @@ static bool save(struct server *server, GError **error)
 static bool restore(struct redis *redis, GError **error)
 {
     enum { MAX_WORDS = 4, OWN_COMMANDS = 4 };
+    if (!stay_connected(redis, error))
+        return false;
     redisAppendCommand(redis->admin, "FLUSHALL SYNC");
     redisAppendCommand(redis->admin, "SCRIPT FLUSH SYNC");
     redisAppendCommand(redis->admin, "FUNCTION RESTORE %b FLUSH", redis->functions->str,
@@ -181,6 +195,8 @@ static bool add_entry(struct redis *redis, const char *stream, struct cursor fie
     append_word(command, stream, strlen(stream));
     append_word(command, "*", 1);
     g_string_append_len(command, fields.at, (gssize)fields.size);
+    if (!stay_connected(redis, error))
+        return false;
     redisAppendFormattedCommand(redis->admin, command->str, command->len);
     g_autoptr(redisReply) reply = NULL;
     redisGetReply(redis->admin, (void **)&reply);
@@ -223,6 +239,8 @@ static json_t *publish(struct server *server, const char *topic, json_t *message
 static bool count_backlog(struct server *server, struct backlog *backlog, GError **error)
 {
     struct redis *redis = (struct redis *)server;
+    if (!stay_connected(redis, error))
+        return false;
     g_autoptr(redisReply) counts = redisCommand(redis->admin, "EVAL_RO %s 0", COUNT_BACKLOG);
     if (!succeeded(redis, counts, error))
         return false;

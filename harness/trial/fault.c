@@ -66,6 +66,8 @@ static bool is_at(const struct trial *trial, const struct window *window, const 
 
 bool faults_strike(struct trial *trial, struct gate *gate)
 {
+    if (trial->checking)
+        return false;
     struct history_event *event = gate->step->record;
     fault_set *offered = &event->faults[gate->side];
     for (size_t kind = 0; kind < FAULT_KIND_COUNT; kind++)

@@ -1,157 +1,6 @@
-/* Gathers the rows that the checks need, and decides when their word is final. */
+/* Decides when the word of the checks is final. */
 #include "trial/fault.h"
-
-struct hearing {
-    struct trial *trial;
-    struct trial_result *result; /* Its own, so that a verdict can be set aside. */
-    struct leftovers leftovers;
-    GError **error;
-};
-
-static bool is_clean_run(const struct trial *trial)
-{
-    return trial->order->baseline == NULL;
-}
-
-static json_t *query(struct hearing *hearing, const char *name, const char *sql, bool *reads_tables)
-{
-    json_t *rows = ledger_query(hearing->trial, sql, reads_tables, hearing->error);
-    if (!rows)
-        g_prefix_error(hearing->error, "%s: ", name);
-    return rows;
-}
-
-static json_t *check_query(struct hearing *hearing, const struct check_spec *check, const char *sql,
-                           bool *reads_tables)
-{
-    g_autofree char *name = g_strdup_printf("check \"%s\"", check->name);
-    return query(hearing, name, sql, reads_tables);
-}
-
-static bool hear_is(struct hearing *hearing, const struct check_spec *check)
-{
-    g_autoptr(json_t) rows = check_query(hearing, check, check->text, NULL);
-    return rows && check_is(check, rows, hearing->result, hearing->error);
-}
-
-static bool hear_none(struct hearing *hearing, const struct check_spec *check)
-{
-    g_autoptr(json_t) rows = check_query(hearing, check, check->text, NULL);
-    if (rows)
-        check_none(check, rows, hearing->result);
-    return rows != NULL;
-}
-
-static bool hear_delivery(struct hearing *hearing, const struct check_spec *check)
-{
-    const struct delivery_spec *spec = &check->delivery;
-    bool follows_service = true;
-    g_autoptr(json_t) expected = check_query(hearing, check, spec->expected,
-                                             hearing->trial->abandoned ? &follows_service : NULL);
-    g_autoptr(json_t) effects = expected ? check_query(hearing, check, spec->effects, NULL) : NULL;
-    g_autoptr(json_t) attempts =
-        effects && spec->attempts ? check_query(hearing, check, spec->attempts, NULL) : NULL;
-    struct delivery_rows rows = {expected, attempts, effects, !follows_service,
-                                 is_clean_run(hearing->trial)};
-    return effects && (attempts || !spec->attempts) &&
-           check_delivery(check, &rows, &hearing->leftovers, hearing->result, hearing->error);
-}
-
-static bool hear_same_as_clean(struct hearing *hearing, const struct check_spec *check)
-{
-    struct trial *trial = hearing->trial;
-    g_autoptr(json_t) rows = check_query(hearing, check, check->text, NULL);
-    const json_t *clean_rows =
-        json_object_get(json_object_get(trial->order->baseline, "rows"), check->name);
-    if (rows && is_clean_run(trial))
-        json_object_set(json_object_get(trial->result->baseline, "rows"), check->name, rows);
-    else if (rows && clean_rows)
-        check_same_as_clean(check, rows, clean_rows, hearing->result);
-    return rows != NULL;
-}
-
-static bool hear_run(struct hearing *hearing, const struct check_spec *check)
-{
-    struct trial *trial = hearing->trial;
-    trial->unwatched = true;
-    char *failure = task_await(trial, task_start_command(trial, check->text, check->line));
-    trial->unwatched = false;
-    if (!failure)
-        return true;
-    g_auto(GStrv) lines = g_strsplit(failure, "\n  | ", -1);
-    g_free(failure);
-    struct finding *finding =
-        finding_new(check->name, VIOLATION_INVARIANT, NULL, g_strdup(lines[0]));
-    for (char **line = lines + 1; *line; line++)
-        g_ptr_array_add(finding->witnesses, g_strdup(*line));
-    g_ptr_array_add(hearing->result->findings, finding);
-    return true;
-}
-
-static const struct {
-    bool (*hear)(struct hearing *hearing, const struct check_spec *check);
-    bool needs_whole_workload; /* It assumes that every request took effect. */
-} kinds[CHECK_KIND_COUNT] = {
-    [CHECK_IS] = {hear_is, true},
-    [CHECK_NONE] = {hear_none, false},
-    [CHECK_DELIVERY] = {hear_delivery, false},
-    [CHECK_SAME_AS_CLEAN] = {hear_same_as_clean, true},
-    [CHECK_RUN] = {hear_run, true},
-};
-
-static json_t *leftover_rows(struct hearing *hearing, const char *key, const char *sql, int line)
-{
-    if (*hearing->error)
-        return NULL;
-    json_t *rows = sql ? query(hearing, key, sql, NULL) : json_array();
-    if (!rows)
-        rig_locate(hearing->trial->rig, line, hearing->error);
-    return rows;
-}
-
-static void hear_workload(struct hearing *hearing)
-{
-    struct trial *trial = hearing->trial;
-    size_t parked = json_array_size(hearing->leftovers.parked);
-    if (is_clean_run(trial))
-        json_object_set_new(trial->result->baseline, "parked", json_integer((json_int_t)parked));
-    hearing->leftovers.parked_when_clean =
-        is_clean_run(trial)
-            ? parked
-            : (size_t)json_integer_value(json_object_get(trial->order->baseline, "parked"));
-    g_autoptr(GPtrArray) answers = client_answers(trial);
-    check_progress(answers, &hearing->leftovers, hearing->result);
-    check_receipts(answers, hearing->result);
-}
-
-static struct trial_result *hear(struct trial *trial, const GPtrArray *checks, bool finally)
-{
-    const struct scenario *scenario = trial->scenario;
-    g_autoptr(GError) error = NULL;
-    struct hearing hearing = {.trial = trial, .result = trial_result_new(""), .error = &error};
-    g_autoptr(json_t) pending =
-        leftover_rows(&hearing, "pending", scenario->pending, scenario->pending_line);
-    g_autoptr(json_t) parked =
-        leftover_rows(&hearing, "parked", scenario->parked, scenario->parked_line);
-    struct backlog backlog;
-    owed_backlog(trial, &backlog);
-    hearing.leftovers = (struct leftovers){pending, parked, 0, backlog.messages, horizon_us(trial)};
-
-    EACH (struct check_spec, check, checks)
-        if (!error && !trial->error &&
-            !(trial->abandoned && kinds[check->kind].needs_whole_workload) &&
-            !kinds[check->kind].hear(&hearing, check))
-            rig_locate(trial->rig, check->line, &error);
-    if (finally && !error)
-        hear_workload(&hearing);
-
-    /* A query that worked in the clean run has met something that it was not written for. */
-    if (error && trial->result->faults_struck > 0)
-        lines_add(hearing.result->reasons, "%s", error->message);
-    else if (error && !trial->error)
-        trial->error = g_steal_pointer(&error);
-    return hearing.result;
-}
+#include "trial/hearing.h"
 
 /* More time could still bring what is missing. Nothing takes back what has happened. */
 static bool time_could_cure(const struct finding *finding)
@@ -197,29 +46,89 @@ static void accept_verdict(struct trial *trial, struct trial_result *verdict)
     move_all(verdict->readings, result->readings);
     move_all(verdict->reasons, result->reasons);
     move_all(verdict->notes, result->notes);
-    trial_result_free(verdict);
+}
+
+struct adjournment {
+    bool finally;
+    int64_t last_activity_us; /* At the last hearing. */
+    bool grace_over;
+};
+
+static void end_grace(struct trial *trial, void *adjournment)
+{
+    (void)trial;
+    ((struct adjournment *)adjournment)->grace_over = true;
+}
+
+/* With no fault to recover from, a check in the workload gets only `settle_within`. */
+static bool has_run_out(const struct trial *trial, const struct adjournment *adjournment)
+{
+    return adjournment->grace_over && !adjournment->finally && trial->result->faults_struck == 0;
+}
+
+static bool may_have_changed(struct trial *trial, void *subject)
+{
+    const struct adjournment *adjournment = subject;
+    if (faults_active(trial))
+        return false;
+    return has_run_out(trial, adjournment) ||
+           (trial->last_activity_us > adjournment->last_activity_us &&
+            (!adjournment->finally || settle_is_complete(trial)));
+}
+
+static bool objects(const struct trial_result *verdict, const char *check)
+{
+    EACH (struct finding, finding, verdict->findings)
+        if (g_str_equal(finding->check, check))
+            return true;
+    return false;
+}
+
+/* Offending rows go away when work is finished late, but also when the evidence is pruned. */
+static void doubt_cures(const GPtrArray *checks, const struct trial_result *first,
+                        struct trial_result *last)
+{
+    EACH (struct check_spec, check, checks)
+        if (check->kind == CHECK_NONE && objects(first, check->name) && !objects(last, check->name))
+            lines_add(last->reasons,
+                      "check \"%s\" failed when nothing was owed any more, and held later; if that "
+                      "was late work and "
+                      "not pruning, let `pending` show it",
+                      check->name);
 }
 
 /* Work can be owed where neither `pending` nor a backlog shows it. So nothing is called missing
- * before recovery has had all its time. */
+ * before recovery has had all its time: the checks are heard again whenever something has happened.
+ */
 static void judge(struct trial *trial, const GPtrArray *checks, bool finally, bool has_time_left)
 {
     if (trial->error || trial->cut_short)
         return;
-    struct trial_result *verdict = hear(trial, checks, finally);
-    if (has_time_left && !trial->error && time_could_cure_all(verdict)) {
-        trial_result_free(verdict);
-        settle_to_horizon(trial);
+    g_autoptr(json_t) missed = json_object();
+    g_autoptr(TrialResult) first = hearing_hold(trial, checks, finally, missed);
+    g_autoptr(TrialResult) last = NULL;
+    struct adjournment adjournment = {.finally = finally};
+    agenda_add(trial, WHEN_DUE, affordable_us(trial, trial->scenario->settle_within_us), end_grace,
+               &adjournment);
+    while (has_time_left && !trial->error && time_could_cure_all(last ? last : first)) {
+        adjournment.last_activity_us = trial->last_activity_us;
+        has_time_left = settle_until(trial, may_have_changed, &adjournment) &&
+                        !has_run_out(trial, &adjournment);
         if (trial->error || trial->cut_short)
-            return;
-        verdict = hear(trial, checks, finally);
+            break;
+        trial_result_free(last);
+        last = hearing_hold(trial, checks, finally, missed);
     }
-    accept_verdict(trial, verdict);
+    agenda_cancel(trial, end_grace, &adjournment);
+    if (last && finally)
+        doubt_cures(checks, first, last);
+    if (!trial->error && !trial->cut_short)
+        accept_verdict(trial, last ? last : first);
 }
 
 void judge_midway(struct trial *trial, const GPtrArray *checks)
 {
-    judge(trial, checks, false, trial->result->faults_struck > 0);
+    judge(trial, checks, false, true);
 }
 
 void judge_finally(struct trial *trial)

@@ -40,6 +40,7 @@ json_t *ledger_new(void)
 void ledger_set_outcome(json_t *row, enum outcome outcome)
 {
     json_object_set_new(row, "outcome", json_string(outcome_names[outcome]));
+    json_object_set_new(row, "received", json_boolean(outcome == OUTCOME_ARRIVED));
 }
 
 void ledger_add(struct trial *trial, enum ledger_table table, json_t *row,
@@ -61,6 +62,8 @@ void ledger_add_message(struct trial *trial, json_t *row, enum step_kind event,
         json_object_set_new(row, "event", json_string(step_kind_names[event]));
     json_object_set_new(row, "headers", json_object());
     ledger_add(trial, LEDGER_MESSAGES, row, replica, outcome);
+    if (!replica) /* The client's are never refused, and its duplicates are real. */
+        json_object_set_new(row, "received", json_true());
 }
 
 void ledger_remove(struct trial *trial, const json_t *row)
@@ -106,8 +109,18 @@ static bool create_views(struct postgres *postgres, GError **error)
     return postgres->ledger_schema != NULL;
 }
 
-static bool begin(struct trial *trial, const char *sql, GError **error)
+static char *dump_rows(const json_t *rows, bool received_only)
 {
+    g_autoptr(json_t) shown = json_array();
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (!received_only || json_is_true(json_object_get(json_array_get(rows, i), "received")))
+            json_array_append(shown, json_array_get(rows, i));
+    return json_dumps(shown, JSON_COMPACT);
+}
+
+static bool begin(struct trial *trial, struct ledger_query query, GError **error)
+{
+    const char *sql = query.sql;
     struct postgres *postgres = trial->rig->postgres;
     if (!ledger_is_needed(sql))
         return postgres_do(postgres, "BEGIN READ ONLY", error);
@@ -121,7 +134,8 @@ static bool begin(struct trial *trial, const char *sql, GError **error)
     for (size_t i = 0; i < LEDGER_TABLE_COUNT; i++) {
         if (!strcasestr(sql, tables[i].name))
             continue;
-        g_autofree char *rows = json_dumps(json_array_get(trial->ledger, i), JSON_COMPACT);
+        g_autofree char *rows = dump_rows(json_array_get(trial->ledger, i),
+                                          query.received_only && i != LEDGER_REQUESTS);
         g_autofree char *fill = g_strdup_printf(
             "SELECT set_config('crashwindow.%s', $1, true) IS NULL", tables[i].name);
         g_autoptr(json_t) filled = postgres_rows(postgres, fill, rows, error);
@@ -131,13 +145,14 @@ static bool begin(struct trial *trial, const char *sql, GError **error)
     return true;
 }
 
-json_t *ledger_query(struct trial *trial, const char *sql, bool *reads_tables, GError **error)
+json_t *ledger_query(struct trial *trial, struct ledger_query query, GError **error)
 {
     struct postgres *postgres = trial->rig->postgres;
-    json_t *rows = begin(trial, sql, error) ? postgres_rows(postgres, sql, NULL, error) : NULL;
-    if (rows && reads_tables) {
+    json_t *rows =
+        begin(trial, query, error) ? postgres_rows(postgres, query.sql, NULL, error) : NULL;
+    if (rows && query.reads_tables) {
         g_autoptr(json_t) locks = postgres_rows(postgres, READS_TABLES, NULL, NULL);
-        *reads_tables = json_array_size(locks) > 0;
+        *query.reads_tables = json_array_size(locks) > 0;
     }
     postgres_do(postgres, "ROLLBACK", NULL);
     return rows;

@@ -7,8 +7,9 @@ static json_t *read_pending(struct trial *trial)
         return NULL;
     g_autoptr(GError) error = NULL;
     const char *sql = trial->scenario->pending;
-    json_t *rows = ledger_is_needed(sql) ? ledger_query(trial, sql, NULL, &error)
-                                         : postgres_rows(trial->rig->postgres, sql, NULL, &error);
+    json_t *rows = ledger_is_needed(sql)
+                       ? ledger_query(trial, (struct ledger_query){.sql = sql}, &error)
+                       : postgres_rows(trial->rig->postgres, sql, NULL, &error);
     /* A service may lock the table, or make it only as it starts. The checks ask again. */
     if (!rows && error->code != ERROR_LOCKED && !trial->starting &&
         trial->result->faults_struck == 0) {

@@ -248,12 +248,17 @@ void settle_visible_work(struct trial *trial)
 }
 
 /* A duplicate often comes after every effect is in place, so only silence ends a trial. */
-static bool is_settled(struct trial *trial, void *unused)
+bool settle_is_complete(struct trial *trial)
 {
-    (void)unused;
     return trial->scenario->pending && !faults_active(trial) && !client_is_waiting(trial) &&
            silence_us(trial) >= affordable_us(trial, trial->scenario->settle_within_us) &&
            !owed_visibly(trial, true);
+}
+
+static bool is_settled(struct trial *trial, void *unused)
+{
+    (void)unused;
+    return settle_is_complete(trial);
 }
 
 bool settle_finally(struct trial *trial)

@@ -18,7 +18,8 @@ struct trial {
     int64_t began_us;
     bool recycles;  /* Connections that are idle at its end may serve the next trial. */
     bool starting;  /* The services have not all been ready yet. */
-    bool unwatched; /* Traffic is not the workload's: it passes, and makes no steps. */
+    bool unwatched; /* The trial is over: traffic passes, and makes no steps. */
+    bool checking;  /* A check's command runs. Steps are recorded, but have no windows. */
     bool abandoned; /* A client gave up, so its request may or may not have taken effect. */
     bool cut_short; /* Time ran out before recovery could be judged. */
     bool strayed;   /* A service went round the proxy as it started, which cut the trial short. */
@@ -83,6 +84,7 @@ typedef bool (*goal)(struct trial *trial, void *subject);
 bool settle_until(struct trial *trial, goal reached, void *subject);
 void settle_for(struct trial *trial, int64_t duration_us);
 void settle_visible_work(struct trial *trial);
+bool settle_is_complete(struct trial *trial);
 bool settle_finally(struct trial *trial); /* True if that was before the horizon. */
 void settle_to_horizon(struct trial *trial);
 void settle_note_activity(struct trial *trial, bool novel);
@@ -185,9 +187,13 @@ void ledger_set_outcome(json_t *row, enum outcome outcome);
 void ledger_remove(struct trial *trial, const json_t *row);
 json_t *ledger_headers(const struct http_message *message);
 bool ledger_is_needed(const char *sql);
-/* A read-only query of the user's, with the ledger in view. If `reads_tables` is given, it tells
- * whether the query read any of the service's own. */
-json_t *ledger_query(struct trial *trial, const char *sql, bool *reads_tables, GError **error);
+/* A read-only query of the user's, with the ledger in view. */
+struct ledger_query {
+    const char *sql;
+    bool *reads_tables; /* If given, is told whether it read any of the service's own. */
+    bool received_only; /* Leaves out calls and messages that were withheld or refused. */
+};
+json_t *ledger_query(struct trial *trial, struct ledger_query query, GError **error);
 
 /* judge.c */
 void judge_midway(struct trial *trial, const GPtrArray *checks);

@@ -141,10 +141,13 @@ static bool is_done(struct trial *trial, void *task)
 char *task_await(struct trial *trial, struct task *task)
 {
     task->awaited = true;
-    settle_restart_horizon(trial);
+    /* The command gets time of its own, and gives recovery none. */
+    int64_t recovering_since_us = trial->recovering_since_us;
+    trial->recovering_since_us = trial_now_us(trial);
     if (!settle_until(trial, is_done, task) && !trial->error) {
         (void)FAIL(&trial->error, "the command does not end");
         rig_locate(trial->rig, task->line, &trial->error);
     }
+    trial->recovering_since_us = recovering_since_us;
     return g_strdup(task->failure);
 }

@@ -157,7 +157,7 @@ static bool entry_is_over(struct trial *trial, void *unused)
 /* False if the workload cannot go on. */
 static bool run_entry(struct trial *trial, struct entry *entry, bool last)
 {
-    if (!is_traffic(entry) && faults_active(trial) && settle_until(trial, faults_are_over, NULL))
+    while (!is_traffic(entry) && faults_active(trial) && settle_until(trial, faults_are_over, NULL))
         settle_visible_work(trial);
     if (trial->error || trial->cut_short)
         return false;

@@ -198,10 +198,11 @@ Test(clients, psql_works)
 Test(clients, redis_py_works)
 {
     compare(REDIS, "/usr/bin/python3 \"$FIXTURES\"/redis_client.py");
-    expect_steps(REDIS_STEPS,
-                 "write set, read get, publish list, deliver list, deliver list, write xgroup, "
-                 "publish jobs, deliver jobs, deliver jobs, ack jobs, write incrby, write eval, "
-                 "publish news, deliver news, write set, read get");
+    expect_steps(
+        REDIS_STEPS,
+        "write set, read get, publish list, deliver list, deliver list, write xgroup, "
+        "publish jobs, deliver jobs, deliver jobs, ack jobs, write incrby, write eval-6163, "
+        "publish news, deliver news, write set, read get");
 }
 
 Test(clients, redis_cli_works_in_resp3)
@@ -215,7 +216,7 @@ Test(clients, redis_cli_works_in_resp3)
                    "EVAL \"redis.call('SET', 'k', 1); return redis.call('INCR', 'h')\" 0\n"
                    "END\n");
     expect_steps(REDIS_STEPS, "write hset, read hgetall, write zadd, read zscore, publish jobs, "
-                              "deliver jobs, write eval");
+                              "deliver jobs, write eval-94bc");
 }
 
 Test(clients, raw_sockets_work_with_redis)

@@ -68,9 +68,9 @@ Test(redis, a_refused_write_never_reaches_the_server)
 Test(redis, a_script_that_fails_may_have_written_but_an_unknown_one_has_not)
 {
     TALK({SERVICE, "EVAL x 0|"}, {GO_ON, ""}, {PEER, "-WRONGTYPE script: 1|"},
-         {STOPS, "after write eval"});
+         {STOPS, "after write eval-11f6"});
     TALK({SERVICE, "EVALSHA 1 0|"}, {GO_ON, ""}, {PEER, "-NOSCRIPT No matching script|"},
-         {STOPS, "after write eval, which did nothing"});
+         {STOPS, "after write eval-1, which did nothing"});
 }
 
 Test(redis, a_subscriber_gets_deliveries)

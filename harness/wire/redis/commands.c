@@ -174,11 +174,32 @@ bool command_was_rejected(const struct resp *command, const struct resp *answer)
 
 char *command_label(const struct resp *command)
 {
-    /* A client sends EVAL until the server knows the script, and then EVALSHA. */
-    if (command_is(command, " evalsha "))
-        return g_strdup("eval");
-    struct resp name = resp_member(command, 0);
-    return g_ascii_strdown(name.text.at, (gssize)name.text.size);
+    struct resp name = resp_member(command, 0), first = resp_member(command, 1);
+    if (!command_is(command, " eval evalsha fcall "))
+        return g_ascii_strdown(name.text.at, (gssize)name.text.size);
+    g_autofree char *script = resp_string(&first);
+    if (command_is(command, " fcall "))
+        return g_strconcat("fcall-", script, NULL);
+    /* A client sends the script until the server knows it, and then its SHA-1. */
+    g_autofree char *digest =
+        command_is(command, " eval ")
+            ? g_compute_checksum_for_data(G_CHECKSUM_SHA1, (const guchar *)first.text.at,
+                                          first.text.size)
+            : g_ascii_strdown(script, -1);
+    return g_strdup_printf("eval-%.4s", digest);
+}
+
+unsigned command_key_shape(const struct resp *command)
+{
+    enum { LONGEST_WORD = 15 };
+    struct resp first = resp_member(command, 1);
+    g_autofree char *key = resp_string(&first);
+    g_auto(GStrv) words = g_strsplit_set(key, ":/.-_{}@# ", -1);
+    unsigned shape = 0;
+    for (char **word = words; *word; word++)
+        if (*word[0] && !strpbrk(*word, "0123456789") && strlen(*word) <= LONGEST_WORD)
+            shape = shape * 31 + g_str_hash(*word);
+    return shape;
 }
 
 int64_t command_long_poll_us(const struct resp *command)

@@ -29,6 +29,9 @@ bool command_was_rejected(const struct resp *command, const struct resp *answer)
 /* For a step that carries no message. It is not the key, which often holds a generated id. */
 char *command_label(const struct resp *command);
 
+/* A hash of the words of its key that do not look generated. */
+unsigned command_key_shape(const struct resp *command);
+
 /* How long the server may wait before it answers, or 0 for no limit. */
 int64_t command_long_poll_us(const struct resp *command);
 

@@ -58,9 +58,6 @@ static struct step *describe(const struct command *meaning, const struct resp *c
     g_autofree char *name = command_label(command);
     struct resp first = resp_member(command, 1);
     g_autofree char *argument = resp_string(&first);
-    g_autofree char *script = NULL;
-    if (command_is(command, " eval "))
-        script = g_compute_checksum_for_string(G_CHECKSUM_SHA1, argument, -1);
     bool runs_script = command_is(command, " eval evalsha fcall ");
 
     struct step *step = step_new(meaning->kind, topic ? topic : name,
@@ -68,7 +65,7 @@ static struct step *describe(const struct command *meaning, const struct resp *c
                                  : runs_script ? ""
                                                : argument);
     json_array_extend(step->rows, found->rows);
-    step->shape = runs_script ? g_str_hash(script ? script : argument) : found->shape;
+    step->shape = runs_script || topic ? found->shape : command_key_shape(command);
     step->refusable = meaning->kind != STEP_DELIVER;
     step_free(found);
     return step;
