@@ -152,8 +152,3 @@ void page_grid(struct page *page, const struct grid *grid, int indent)
         page_end_line(page);
     }
 }
-
-const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/result.h"
+#include "model/words.h"
 
 enum style { STYLE_PLAIN, STYLE_DIM, STYLE_BOLD, STYLE_GOOD, STYLE_DOUBT, STYLE_BAD, STYLE_COUNT };
 
@@ -38,6 +39,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Grid, grid_clear)
 void grid_row(struct grid *grid);
 void grid_cell(struct grid *grid, enum style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void page_grid(struct page *page, const struct grid *grid, int indent);
-
-/* For "%u trial%s". */
-const char *plural(size_t count);

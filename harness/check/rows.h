@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/result.h"
+#include "model/words.h"
 
 /* NULL for SQL's NULL, and past the last column. */
 const char *row_value(const json_t *row, size_t column);
@@ -12,12 +13,6 @@ char *row_key(const json_t *row);
 /* One short line for people: `o1`, or `(o1, NULL)` for several columns. */
 char *row_text(const json_t *row);
 char *value_text(const char *value);
-
-/* The ending that `count` gives an English noun. */
-static inline const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
 
 /* Adds a finding to the result, which owns it. */
 struct finding *finding_add(struct trial_result *result, const char *check,

@@ -18,3 +18,9 @@ char *words_list(const char *const *words, size_t count);
  * `unknown NOUN "kil"; did you mean "kill"? Expected kill, cut or error`. */
 int words_choose(const char *const *words, size_t count, const char *word, const char *noun,
                  GError **error);
+
+/* The ending that `count` gives an English noun, for "%u trial%s". */
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
