@@ -10,6 +10,7 @@ struct command {
     const char *summary;
     const char *details;
     const GOptionEntry *options; /* Or NULL. */
+    bool oneline;                /* It also takes the options of oneline.h, and those of `run`. */
     /* `operands` is NULL if there is none. An error decides the exit status, whatever the verdict.
      */
     enum verdict (*run)(char **operands, GError **error);

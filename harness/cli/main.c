@@ -1,5 +1,6 @@
 /* Picks the command, reads its options, and turns what it found into the exit status. */
 #include "cli/command.h"
+#include "cli/oneline.h"
 #include "model/words.h"
 
 #include <locale.h>
@@ -53,9 +54,16 @@ static bool parse_options(const struct command *command, char **arguments, char 
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, command->details);
+    if (command->oneline)
+        g_option_context_add_main_entries(context, oneline_options, NULL);
     if (command->options)
         g_option_context_add_main_entries(context, command->options, NULL);
+    if (command->oneline)
+        g_option_context_add_main_entries(context, run_command.options, NULL);
     g_option_context_add_main_entries(context, rest, NULL);
+    for (char **word = arguments; command->oneline && *word; word++)
+        if (!g_utf8_validate(*word, -1, NULL))
+            return FAIL(error, "argument %td is not UTF-8 text", word - arguments);
     g_auto(GStrv) copy = g_strdupv(arguments);
     g_autoptr(GError) mistake = NULL;
     if (!g_option_context_parse_strv(context, &copy, &mistake))

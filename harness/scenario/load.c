@@ -57,6 +57,7 @@ static bool read_violation(struct loader *loader, const struct node *node, void 
 
 /* The sections that declare names stand above those that use them. */
 static const struct key scenario_keys[] = {
+    {"folder", read_folder, AT(scenario, folder)},
     {"name", read_line, AT(scenario, name)},
     {"postgres", read_postgres, AT(scenario, servers)},
     {"redis", read_broker_section, AT(scenario, servers)},
@@ -81,7 +82,12 @@ static const struct key scenario_keys[] = {
 struct scenario *scenario_load(const char *file, GError **error)
 {
     g_autofree char *text = text_file_read(file, SCENARIO_MAX_MIB, error);
-    g_autoptr(Node) root = text ? node_parse(text, SYNTAX_YAML, file, 1, error) : NULL;
+    return text ? scenario_parse(text, file, error) : NULL;
+}
+
+struct scenario *scenario_parse(const char *text, const char *file, GError **error)
+{
+    g_autoptr(Node) root = node_parse(text, SYNTAX_YAML, file, 1, error);
     if (!root)
         return NULL;
 

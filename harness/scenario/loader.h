@@ -78,7 +78,8 @@ reader read_text;     /* Not blank. */
 reader read_line;     /* Not blank, and without control characters. */
 reader read_template; /* Text that may hold addresses. */
 reader read_json;
-reader read_file;     /* The absolute path of something that exists. */
+reader read_file; /* The absolute path of something that exists. */
+reader read_folder;
 reader read_boolean;  /* bool */
 reader read_duration; /* int64_t */
 reader read_period;   /* int64_t: a duration above zero. */

@@ -169,6 +169,8 @@ typedef struct scenario {
 
 /* Errors read `FILE:LINE: what is wrong; what was expected`. */
 struct scenario *scenario_load(const char *file, GError **error);
+/* The same, as if `file` held `text`. */
+struct scenario *scenario_parse(const char *text, const char *file, GError **error);
 void scenario_free(struct scenario *scenario);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scenario, scenario_free)
 

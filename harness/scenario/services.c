@@ -7,12 +7,6 @@
 
 enum { REPLICAS_MAX = 16 };
 
-static bool read_cwd(struct loader *loader, const struct node *node, void *member)
-{
-    return read_file(loader, node, member) && (g_file_test(*(char **)member, G_FILE_TEST_IS_DIR) ||
-                                               LOADER_EXPECTED(loader, node, "a folder"));
-}
-
 static bool read_replicas(struct loader *loader, const struct node *node, void *member)
 {
     return read_count(loader, node, REPLICAS_MAX, member);
@@ -81,7 +75,7 @@ static bool read_ready(struct loader *loader, const struct node *node, void *mem
 
 static const struct key service_keys[] = {
     {"run", read_template, AT(service_spec, run), .required = true},
-    {"cwd", read_cwd, AT(service_spec, cwd)},
+    {"cwd", read_folder, AT(service_spec, cwd)},
     {"http", read_boolean, AT(service_spec, http)},
     {"replicas", read_replicas, AT(service_spec, replicas)},
     {"restart", read_restart, AT(service_spec, restart)},

@@ -72,6 +72,12 @@ bool read_file(struct loader *loader, const struct node *node, void *member)
     return true;
 }
 
+bool read_folder(struct loader *loader, const struct node *node, void *member)
+{
+    return read_file(loader, node, member) && (g_file_test(*(char **)member, G_FILE_TEST_IS_DIR) ||
+                                               LOADER_EXPECTED(loader, node, "a folder"));
+}
+
 bool read_boolean(struct loader *loader, const struct node *node, void *member)
 {
     return node_is_boolean(node, member) || LOADER_EXPECTED(loader, node, "true or false");

@@ -1,5 +1,6 @@
 /* Writes a guess as a commented scenario. What was not guessed is shown as a comment. */
 #include "cli/init/guess.h"
+#include "cli/yaml.h"
 
 #include <string.h>
 
@@ -17,31 +18,10 @@ static const char checks[] =
     "#       effects: SELECT body->>'id' FROM crashwindow.calls WHERE effect\n"
     "#       promise: at-least-once  # or effectively-once, if the receiver drops repeats\n";
 
-/* Bare only where YAML is sure to read the same text back. */
-static void put_text(GString *yaml, const char *text)
-{
-    if (g_regex_match_simple("^[A-Za-z./][ -~]*\\z", text, 0, 0) &&
-        !g_regex_match_simple(": | #|[: ]$|^(null|true|false)$", text, G_REGEX_CASELESS, 0)) {
-        g_string_append(yaml, text);
-        return;
-    }
-    g_string_append_c(yaml, '"');
-    for (; *text; text = g_utf8_next_char(text)) {
-        gunichar c = g_utf8_get_char(text);
-        if (c == '"' || c == '\\')
-            g_string_append_c(yaml, '\\');
-        if (c == ' ' || (g_unichar_isgraph(c) && !g_unichar_isspace(c)))
-            g_string_append_unichar(yaml, c);
-        else
-            g_string_append_printf(yaml, "\\U%08X", c);
-    }
-    g_string_append_c(yaml, '"');
-}
-
 static void put_line(GString *yaml, const char *before, const char *text, const char *after)
 {
     g_string_append(yaml, before);
-    put_text(yaml, text);
+    yaml_put_text(yaml, text);
     g_string_append_printf(yaml, "%s\n", after);
 }
 
@@ -101,7 +81,7 @@ static void put_service(GString *yaml, const struct guess *guess,
     EACH (struct guessed_sink, sink, guess->sinks) {
         g_autofree char *url = g_strdup_printf("${%s.url}%s", sink->name, sink->path);
         g_string_append(yaml, "      ");
-        put_text(yaml, sink->variable);
+        yaml_put_text(yaml, sink->variable);
         put_line(yaml, ": ", url, "");
     }
 }

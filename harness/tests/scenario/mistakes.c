@@ -17,7 +17,7 @@ Test(mistakes, in_the_yaml)
 {
     expect_all_refused((const struct mistake[]){
         {"", "s.yaml:1: scenario: the key \"services\" is missing"},
-        {"- a", "s.yaml:1: scenario: found a list; expected a mapping with name, postgres"},
+        {"- a", "s.yaml:1: scenario: found a list; expected a mapping with folder, name, postgres"},
         {"a:\n\tb: 1", "s.yaml:2: not valid YAML: tab character"},
         {API "name: a\nname: b", "s.yaml:3: duplicate key \"name\"; it is already on line 2"},
         {API "name: caf\xe9", "s.yaml:2: this is not UTF-8 text"},
@@ -35,7 +35,7 @@ Test(mistakes, at_the_top)
 {
     expect_all_refused((const struct mistake[]){
         {API "worklaod: []", "s.yaml:2: scenario: unknown key \"worklaod\"; did you mean "
-                             "\"workload\"? Expected name, postgres, redis"},
+                             "\"workload\"? Expected folder, name, postgres, redis"},
         {API "\npending:\n\ndepth: 1", "s.yaml:3: pending: found no value; expected text"},
         {API "faults:\n- kill\n- cutt", "s.yaml:4: faults: unknown fault \"cutt\"; did you mean"},
         {API "faults: []", "s.yaml:2: faults: found an empty list; expected at least one"},
