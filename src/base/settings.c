@@ -18,6 +18,7 @@ static const struct {
     {"RELAY_SOURCE", &loaded.source, "polling"},
     {"RELAY_TRANSPORT", &loaded.transport, "redis"},
     {"WEBHOOK_URL", &loaded.webhook_url, NULL},
+    {"CONSUMER_TRANSPORT", &loaded.consumer_transport, "redis"},
     {"CONSUMER_HANDLER", &loaded.handler, "notify"},
 };
 

@@ -13,6 +13,7 @@ struct settings {
     const char *source;
     const char *transport;
     const char *webhook_url;
+    const char *consumer_transport;
     const char *handler;
     int port;
     int batch_size;

@@ -1,119 +1,36 @@
 #include "consumer/stream.h"
 
-#include "base/clock.h"
+#include "base/error.h"
 #include "base/settings.h"
-#include "base/stop.h"
 
-enum { ENTRIES_PER_READ = 64 };
+static const struct {
+    const char *name;
+    struct stream *(*open)(const char *group, GError **error);
+} brokers[] = {
+    {"redis", redis_stream_open},
+};
 
-/* Leases go by idle time, not by owner. So all members share a name, and dead ones leave none. */
-static const char member[] = "practice";
-static const char beginning[] = "0-0";
-
-bool stream_open(struct stream *stream, const char *group, GError **error)
+struct stream *stream_open(const char *group, GError **error)
 {
-    stream->group = group;
-    g_strlcpy(stream->reclaim_from, beginning, sizeof stream->reclaim_from);
-    stream->redis = redis_connect(error);
-    return stream->redis != NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(brokers); i++)
+        if (g_str_equal(settings()->consumer_transport, brokers[i].name))
+            return brokers[i].open(group, error);
+    g_set_error(error, PRACTICE_ERROR, ERROR_USAGE, "CONSUMER_TRANSPORT must be redis");
+    return NULL;
 }
 
-void stream_clear(struct stream *stream)
+void stream_close(struct stream *stream)
 {
-    freeReplyObject(stream->answer);
-    redisFree(stream->redis);
-}
-
-/* From the beginning, since the relay may have been at work before any consumer. */
-static bool create_group(struct stream *stream, GError **error)
-{
-    redisAppendCommand(stream->redis, "XGROUP CREATE %s %s 0 MKSTREAM", settings()->stream,
-                       stream->group);
-    g_autoptr(redisReply) answer =
-        redis_flush(stream->redis, error) ? redis_answer(stream->redis, error) : NULL;
-    return (answer && g_str_has_prefix(answer->str, "BUSYGROUP")) || redis_accepted(answer, error);
-}
-
-static bool reclaim(struct stream *stream, GError **error)
-{
-    int lease_ms = settings()->lease_s * 1000;
-    redisAppendCommand(stream->redis, "XAUTOCLAIM %s %s %s %d %s COUNT %d", settings()->stream,
-                       stream->group, member, lease_ms, stream->reclaim_from, ENTRIES_PER_READ);
-    if (!redis_flush(stream->redis, error))
-        return false;
-    const redisReply *answer = stream->answer = redis_answer(stream->redis, error);
-    if (!answer)
-        return false;
-    if (answer->type == REDIS_REPLY_ERROR && g_str_has_prefix(answer->str, "NOGROUP"))
-        return create_group(stream, error);
-    if (!redis_accepted(answer, error))
-        return false;
-
-    g_strlcpy(stream->reclaim_from, answer->element[0]->str, sizeof stream->reclaim_from);
-    if (g_str_equal(stream->reclaim_from, beginning))
-        stream->reclaim_at_ms = clock_ms() + lease_ms / 2;
-    stream->entries = answer->element[1];
-    return true;
-}
-
-static bool read_new(struct stream *stream, int block_ms, GError **error)
-{
-    redisAppendCommand(stream->redis, "XREADGROUP GROUP %s %s COUNT %d BLOCK %d STREAMS %s >",
-                       stream->group, member, ENTRIES_PER_READ, block_ms, settings()->stream);
-    if (!redis_flush(stream->redis, error))
-        return false;
-    stop_or_input(stream->redis->fd, block_ms + REDIS_TIMEOUT_MS);
-    if (stop_requested())
-        return true;
-    const redisReply *answer = stream->answer = redis_answer(stream->redis, error);
-    if (!redis_accepted(answer, error))
-        return false;
-    if (answer->elements > 0)
-        stream->entries = answer->element[0]->element[1];
-    return true;
-}
-
-static bool refill(struct stream *stream, GError **error)
-{
-    g_clear_pointer(&stream->answer, freeReplyObject);
-    stream->entries = NULL;
-    stream->next = 0;
-    int block_ms = clock_ms_until(stream->reclaim_at_ms);
-    return block_ms > 0 ? read_new(stream, block_ms, error) : reclaim(stream, error);
-}
-
-static bool has_entry(const struct stream *stream)
-{
-    return stream->entries && stream->next < stream->entries->elements;
-}
-
-static const char *text_field(const redisReply *fields, const char *name)
-{
-    const redisReply *value = redis_field(fields, name);
-    return value && g_utf8_validate_len(value->str, value->len, NULL) ? value->str : NULL;
+    stream->close(stream);
 }
 
 bool stream_next(struct stream *stream, struct entry *entry, GError **error)
 {
     *entry = (struct entry){0};
-    if (!has_entry(stream) && !refill(stream, error))
-        return false;
-    if (!has_entry(stream))
-        return true;
-
-    const redisReply *next = stream->entries->element[stream->next++];
-    const redisReply *fields = next->element[1];
-    *entry = (struct entry){.id = next->element[0]->str,
-                            .message = {.id = text_field(fields, "id"),
-                                        .aggregate = text_field(fields, "aggregate"),
-                                        .sequence = text_field(fields, "sequence"),
-                                        .payload = text_field(fields, "payload")}};
-    return true;
+    return stream->next(stream, entry, error);
 }
 
 bool stream_acknowledge(struct stream *stream, const struct entry *entry, GError **error)
 {
-    g_autoptr(redisReply) answer = redis_call(stream->redis, error, "XACK %s %s %s",
-                                              settings()->stream, stream->group, entry->id);
-    return answer != NULL;
+    return stream->acknowledge(stream, entry, error);
 }
