@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
 /* While others are busy we first hand them the core, and then look less and less often. */
@@ -20,6 +21,13 @@ static void on_signal(evutil_socket_t signal_number, short what, void *context)
 static void on_alarm(evutil_socket_t fd, short what, void *context)
 {
     (void)fd, (void)what, (void)context;
+}
+
+/* libevent's own precise timer would cost a system call in each turn of the loop. */
+static void set_alarm(const struct lane *lane, int64_t delay_us)
+{
+    struct itimerspec timer = {.it_value = {delay_us / SECOND_US, delay_us % SECOND_US * 1000}};
+    timerfd_settime(event_get_fd(lane->alarm), 0, &timer, NULL);
 }
 
 static bool choose_server_user(struct lane *lane, GError **error)
@@ -40,11 +48,12 @@ static void open_events(struct lane *lane)
 {
     static const int numbers[G_N_ELEMENTS(lane->signals)] = {SIGINT, SIGTERM, SIGHUP, SIGCHLD};
     struct event_config *config = event_config_new();
-    event_config_set_flag(config, EVENT_BASE_FLAG_NOLOCK | EVENT_BASE_FLAG_IGNORE_ENV |
-                                      EVENT_BASE_FLAG_PRECISE_TIMER);
+    event_config_set_flag(config, EVENT_BASE_FLAG_NOLOCK | EVENT_BASE_FLAG_IGNORE_ENV);
     lane->events = event_base_new_with_config(config);
     event_config_free(config);
-    lane->alarm = evtimer_new(lane->events, on_alarm, NULL);
+    lane->alarm = event_new(lane->events, timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC),
+                            EV_READ | EV_PERSIST, on_alarm, NULL);
+    event_add(lane->alarm, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         lane->signals[i] = evsignal_new(lane->events, numbers[i], on_signal, lane);
         event_add(lane->signals[i], NULL);
@@ -76,7 +85,9 @@ void lane_close(struct lane *lane)
     clock_close(&lane->clock);
     for (size_t i = 0; i < G_N_ELEMENTS(lane->signals); i++)
         event_free(lane->signals[i]);
+    int alarm_fd = event_get_fd(lane->alarm);
     event_free(lane->alarm);
+    close(alarm_fd);
     event_base_free(lane->events);
     g_free(lane->folder);
     g_free(lane);
@@ -91,9 +102,9 @@ bool lane_goes_on(const struct lane *lane, GError **error)
 
 void lane_await_event(struct lane *lane, int64_t patience_us)
 {
-    event_add(lane->alarm, &(struct timeval){patience_us / SECOND_US, patience_us % SECOND_US});
+    set_alarm(lane, MAX(patience_us, 1));
     event_base_loop(lane->events, EVLOOP_ONCE);
-    event_del(lane->alarm);
+    set_alarm(lane, 0);
 }
 
 /* True if there was any. */
