@@ -151,14 +151,19 @@ static bool connect_admin(struct server *server)
     return true;
 }
 
-static bool reset_cold(struct server *server, GError **error)
+static bool start_afresh(struct postgres *postgres, GError **error)
 {
-    struct postgres *postgres = (struct postgres *)server;
-    if (!folder_mirror(postgres->saved, postgres->data, error) || !server_start(server, error))
+    if (!server_start(&postgres->server, error))
         return false;
     if (postgres->seed && !seed_watch(postgres->seed, postgres))
         g_clear_pointer(&postgres->seed, seed_free);
     return true;
+}
+
+static bool reset_cold(struct server *server, GError **error)
+{
+    struct postgres *postgres = (struct postgres *)server;
+    return folder_mirror(postgres->saved, postgres->data, error) && start_afresh(postgres, error);
 }
 
 static bool save(struct server *server, GError **error)
@@ -174,8 +179,7 @@ static bool save(struct server *server, GError **error)
         g_prefix_error(error, "stopping postgres: ");
         return false;
     }
-    server->needs_cold_reset = true;
-    return folder_mirror(postgres->data, postgres->saved, error);
+    return folder_mirror(postgres->data, postgres->saved, error) && start_afresh(postgres, error);
 }
 
 static bool reset_warm(struct server *server)
