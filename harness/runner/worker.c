@@ -126,8 +126,8 @@ static void pin_to(int core)
 
 void worker_main(const struct worker_orders *orders)
 {
-    /* Ctrl-C reaches the runner alone, which stops the lanes in order. And Linux schedules a session
-     * as a group, so what the lane yields goes to its own processes. */
+    /* Ctrl-C reaches the runner alone, which stops the lanes in order. And Linux schedules a
+     * session as a group, so what the lane yields goes to its own processes. */
     setsid();
     outlive_signals();
     prctl(PR_SET_PDEATHSIG, SIGTERM);
