@@ -126,9 +126,7 @@ static void put_log(struct page *page, const struct log *log)
     if (!*text)
         return;
     /* Without this, a coloured log would leave the remains of its codes all over the text. */
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_auto(GStrv) pieces = g_regex_split_simple("\033\\[[0-9;]*m", valid, 0, 0);
-    g_autofree char *plain = g_strjoinv("", pieces);
+    g_autofree char *plain = text_without_colour(text);
     page_line(page, STYLE_BOLD, "log of %s", log->name);
     for (char *rest = plain; rest;)
         page_line(page, STYLE_PLAIN, "  %s", strsep(&rest, "\n"));

@@ -1,6 +1,7 @@
 /* Picks the command, reads its options, and turns what it found into the exit status. */
 #include "cli/command.h"
 #include "cli/oneline.h"
+#include "model/secrets.h"
 #include "model/words.h"
 
 #include <locale.h>
@@ -104,6 +105,7 @@ int main(int argc, char **argv)
     if (!error)
         return verdict_statuses[verdict];
     fflush(stdout);
+    secrets_hide_in_error(error); /* One about the scenario's file may quote it. */
     fprintf(stderr, "crashwindow: %s\n", error->message);
     return g_error_matches(error, CRASHWINDOW_ERROR, ERROR_INTERRUPTED) ? EXIT_INTERRUPTED
                                                                         : EXIT_SETUP;

@@ -174,6 +174,9 @@ char *party_log_tail(const struct party *party, unsigned max_lines)
     for (unsigned lines = 0; start > 0 && size - start < MAX_TAIL_BYTES; start--)
         if (start < size && text[start - 1] == '\n' && ++lines == max_lines)
             break;
+    /* Half a word may be the end of a secret, which could not be recognised. */
+    while (start > 0 && start < size && !strchr(" \t\n,\"'", text[start - 1]))
+        start++;
     return g_utf8_make_valid(text + start, (gssize)(size - start));
 }
 

@@ -2,6 +2,7 @@
 #include "model/common.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const struct {
     const char *name;
@@ -48,6 +49,17 @@ char *text_excerpt(const char *bytes, size_t size, size_t max_chars)
     if (*next)
         g_string_append(line, "…");
     return g_string_free(line, false);
+}
+
+char *text_without_colour(const char *text)
+{
+    GString *plain = g_string_new(NULL);
+    for (const char *code; (code = strstr(text, "\033["));) {
+        const char *last = code + 2 + strspn(code + 2, "0123456789;");
+        g_string_append_len(plain, text, (*last == 'm' ? code : last) - text);
+        text = last + (*last == 'm');
+    }
+    return g_string_free(g_string_append(plain, text), false);
 }
 
 json_t *json_text(const char *bytes, size_t size)

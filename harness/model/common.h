@@ -36,6 +36,9 @@ char *duration_text(int64_t duration_us);
 /* Valid UTF-8 on one line, without control characters, cut with an ellipsis past `max_chars`. */
 char *text_excerpt(const char *bytes, size_t size, size_t max_chars);
 
+/* A copy without the codes that colour a log. */
+char *text_without_colour(const char *text);
+
 /* A JSON string of any bytes: invalid UTF-8 and NUL become U+FFFD. */
 json_t *json_text(const char *bytes, size_t size);
 

@@ -2,6 +2,7 @@
 #include "runner/build.h"
 
 #include "lane/process.h"
+#include "model/secrets.h"
 #include "runner/signals.h"
 #include "scenario/scenario.h"
 
@@ -84,6 +85,8 @@ bool build_all(const GPtrArray *scenarios, const char *scratch, int signals, GEr
         struct party build = {.log = log};
         if (!start(scenario, &build, error) || !await(&build, signals, error)) {
             g_prefix_error(error, "%s:%d: running `build`: ", scenario->file, scenario->build_line);
+            scenario_note_secrets(scenario);
+            secrets_hide_in_error(*error);
             return false;
         }
     }

@@ -105,5 +105,6 @@ struct scenario *scenario_parse(const char *text, const char *file, GError **err
     };
     if (!read_mapping(&loader, root, scenario_keys, scenario) || !check_templates(&loader))
         return NULL;
+    gather_scalars(&loader, "", root);
     return g_steal_pointer(&scenario);
 }

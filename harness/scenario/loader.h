@@ -135,3 +135,6 @@ reader read_fields;  /* struct publish_spec */
 struct entry *entry_add(struct loader *loader, const struct node *node, GPtrArray *entries,
                         enum entry_kind kind);
 bool read_messages(struct loader *loader, const struct node *node, GPtrArray *entries);
+
+/* secrets.c: fills the scenario's `scalars`. */
+void gather_scalars(struct loader *loader, const char *key, const struct node *node);

@@ -63,6 +63,7 @@ struct scenario *scenario_new(const char *file)
     scenario->name = scenario_own(scenario, default_name(path, scenario->folder), g_free);
     scenario->servers = scenario_array(scenario);
     scenario->file_env = scenario_array(scenario);
+    scenario->scalars = scenario_array(scenario);
     scenario->quoted = scenario_array(scenario);
     scenario->sinks = scenario_array(scenario);
     scenario->services = scenario_array(scenario);

@@ -150,6 +150,7 @@ typedef struct scenario {
     int build_line;
     GPtrArray *file_env; /* struct pair, from the top level's `env_file`; a later one wins. */
     GPtrArray *quoted;   /* char: the requests whose answers later entries take values from. */
+    GPtrArray *scalars;  /* struct pair: each value in the file, under its key. */
     GPtrArray *servers;  /* struct server_spec */
     GPtrArray *sinks;    /* struct sink_spec */
     GPtrArray *services; /* struct service_spec */
@@ -173,6 +174,9 @@ struct scenario *scenario_load(const char *file, GError **error);
 struct scenario *scenario_parse(const char *text, const char *file, GError **error);
 void scenario_free(struct scenario *scenario);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scenario, scenario_free)
+
+/* Makes its secrets, and those in the environment, the ones that model/secrets.h hides. */
+void scenario_note_secrets(const struct scenario *scenario);
 
 /* NULL if there is none. */
 const struct service_spec *scenario_service(const struct scenario *scenario, const char *name);

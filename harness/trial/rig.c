@@ -1,6 +1,7 @@
 /* Sets a lane up for a scenario. */
 #include "trial/rig.h"
 
+#include "model/secrets.h"
 #include "trial/state.h"
 
 struct server *rig_server(const struct rig *rig, const char *name)
@@ -119,6 +120,7 @@ static bool prepare_state(struct rig *rig, GError **error)
 
 struct rig *rig_open(const struct scenario *scenario, const char *folder, GError **error)
 {
+    scenario_note_secrets(scenario);
     struct lane *lane = lane_open(folder, error);
     if (!lane)
         return NULL;
@@ -129,6 +131,7 @@ struct rig *rig_open(const struct scenario *scenario, const char *folder, GError
     rig->replicas = g_ptr_array_new_with_free_func((GDestroyNotify)replica_free);
     if (open_servers(rig, error) && open_replicas(rig, error) && prepare_state(rig, error))
         return rig;
+    secrets_hide_in_error(*error);
     rig_close(rig);
     return NULL;
 }

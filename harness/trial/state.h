@@ -198,3 +198,6 @@ json_t *ledger_query(struct trial *trial, struct ledger_query query, GError **er
 /* judge.c */
 void judge_midway(struct trial *trial, const GPtrArray *checks);
 void judge_finally(struct trial *trial);
+
+/* secrets.c: takes them out of the trial's result and error. Nothing may be judged after it. */
+void trial_hide_secrets(struct trial *trial);

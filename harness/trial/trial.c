@@ -147,6 +147,7 @@ static json_t *learn_housekeeping(struct rig *rig, GError **error)
     struct trial *trial = trial_begin(rig, &order, NULL);
     settle_to_horizon(trial);
     json_t *housekeeping = trial->error ? NULL : steps_housekeeping(trial);
+    trial_hide_secrets(trial);
     if (!housekeeping)
         g_propagate_error(error, g_steal_pointer(&trial->error));
     trial_end(trial);
@@ -225,6 +226,7 @@ struct trial_result *rig_run(struct rig *rig, const struct trial_order *order, G
     if (!trial->error && !trial->strayed)
         judge_finally(trial);
     if (trial->error) {
+        trial_hide_secrets(trial);
         g_propagate_error(error, g_steal_pointer(&trial->error));
         trial_end(trial);
         return NULL;
@@ -234,6 +236,7 @@ struct trial_result *rig_run(struct rig *rig, const struct trial_order *order, G
     /* Steps that are still under way point into the history, so they are cut before it leaves. */
     trial->unwatched = true;
     steps_cut(trial, NULL, NULL);
+    trial_hide_secrets(trial);
     struct trial_result *result = trial->result;
     trial->result = trial_result_new("");
     static const struct trial_order no_order;

@@ -1,5 +1,7 @@
 #include "wire/step.h"
 
+#include "model/secrets.h"
+
 enum { MAX_LABEL_BYTES = 200, MAX_DETAIL_CHARS = 72 };
 
 /* A UUID, a hash or a long number, but not "v2", "utf8" or "decade". */
@@ -19,7 +21,8 @@ static char *without_generated_ids(const char *label)
 
 char *step_label(const char *name)
 {
-    g_autofree char *stable = without_generated_ids(name);
+    g_autofree char *shown = secrets_hide_in_label(name);
+    g_autofree char *stable = without_generated_ids(shown);
     return g_utf8_make_valid(stable, -1);
 }
 
