@@ -215,8 +215,12 @@ static bool republish(struct server *server, json_t *row, GError **error)
                      (struct cursor){fields, size}, row, error);
 }
 
-static json_t *publish(struct server *server, const char *topic, json_t *message, GError **error)
+static json_t *publish(struct server *server, const struct publish_spec *to, const char *json,
+                       GError **error)
 {
+    g_autoptr(json_t) message = publish_fields(json, error);
+    if (!message)
+        return NULL;
     g_autoptr(GString) encoded = g_string_new("");
     g_autoptr(json_t) fields = json_object();
     const char *name;
@@ -231,7 +235,7 @@ static json_t *publish(struct server *server, const char *topic, json_t *message
         json_object_set_new(fields, name, json_text(text.at, text.size));
     }
     g_autofree char *body = json_dumps(fields, JSON_COMPACT);
-    g_autoptr(json_t) row = json_pack("{s:s, s:s, s:o}", "topic", topic, "body", body, "raw",
+    g_autoptr(json_t) row = json_pack("{s:s, s:s, s:o}", "topic", to->topic, "body", body, "raw",
                                       ledger_bytes((struct cursor){encoded->str, encoded->len}));
     return republish(server, row, error) ? g_steal_pointer(&row) : NULL;
 }

@@ -254,8 +254,10 @@ static bool all_slept(struct tree *tree, int our_core)
         struct thread *thread = tree->threads->pdata[i];
         const char *fields = read_stat(thread->stat_fd, text);
         if (!fields) {
+            slept &= thread->party->starting;
             drop(tree, i);
-            slept = false;
+        } else if (thread->party->starting) {
+            continue;
         } else if (!strchr("STt", *fields)) {
             g_ptr_array_add(tree->threads, g_ptr_array_steal_index(tree->threads, i));
             return false;

@@ -19,8 +19,9 @@ struct party {
     bool exited;
     int status; /* Of that process, as from waitpid. */
     unsigned threads;
-    pid_t nursery;         /* 0 if it has none. */
-    int nursery_fd;        /* 0 if none was asked for. */
+    bool starting;  /* A server that boots while a trial goes on. Quiet does not wait for it. */
+    pid_t nursery;  /* 0 if it has none. */
+    int nursery_fd; /* 0 if none was asked for. */
     ino_t hearing_program; /* The last one found to follow the clock. */
 };
 

@@ -47,7 +47,7 @@ bool read_fields(struct loader *loader, const struct node *node, void *member)
     if (!text)
         return false;
     note_references(loader, node, text);
-    publish->written = strstr(text, "${") ? scenario_text(loader->scenario, text) : NULL;
+    publish->written = scenario_text(loader->scenario, text);
     publish->json =
         scenario_own(loader->scenario, fields_of(node, NULL), (GDestroyNotify)json_decref);
     return true;

@@ -90,14 +90,12 @@ struct http_message *answers_fill_request(struct trial *trial, const struct entr
     return NULL;
 }
 
-json_t *answers_fill_publish(struct trial *trial, const struct entry *entry)
+char *answers_fill_publish(struct trial *trial, const struct entry *entry)
 {
-    if (!entry->publish.written)
-        return json_incref(entry->publish.json);
     struct filling filling = {.trial = trial};
     g_autofree char *text = fill(&filling, entry->publish.written, LANDING_JSON);
-    json_t *fields = filling.error ? NULL : publish_fields(text, &filling.error);
-    if (!fields)
-        give_up(&filling, entry, entry->publish.topic);
-    return fields;
+    if (!filling.error)
+        return g_steal_pointer(&text);
+    give_up(&filling, entry, entry->publish.topic);
+    return NULL;
 }

@@ -9,4 +9,4 @@ void answers_keep(struct trial *trial, const char *name, const struct http_messa
 /* What the entry sends, with its references filled in. NULL if it cannot be sent: then the trial
  * has an error, or the entry's client has given up. */
 struct http_message *answers_fill_request(struct trial *trial, const struct entry *entry);
-json_t *answers_fill_publish(struct trial *trial, const struct entry *entry);
+char *answers_fill_publish(struct trial *trial, const struct entry *entry);

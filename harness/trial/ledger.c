@@ -60,7 +60,8 @@ void ledger_add_message(struct trial *trial, json_t *row, enum step_kind event,
 {
     if (!json_object_get(row, "event"))
         json_object_set_new(row, "event", json_string(step_kind_names[event]));
-    json_object_set_new(row, "headers", json_object());
+    if (!json_object_get(row, "headers"))
+        json_object_set_new(row, "headers", json_object());
     ledger_add(trial, LEDGER_MESSAGES, row, replica, outcome);
     if (!replica) /* The client's are never refused, and its duplicates are real. */
         json_object_set_new(row, "received", json_true());

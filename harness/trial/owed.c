@@ -55,7 +55,7 @@ bool owed_backlog(struct trial *trial, struct backlog *backlog)
 {
     *backlog = (struct backlog){0};
     EACH (struct server, server, trial->rig->servers)
-        if (server->kind->backlog && (server->absences > 0 || trial->error ||
+        if (server->kind->backlog && (!server_is_up(server) || trial->error ||
                                       !server->kind->backlog(server, backlog, &trial->error)))
             return false;
     return true;

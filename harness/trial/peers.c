@@ -1,4 +1,4 @@
-#include "trial/state.h"
+#include "trial/real_time.h"
 
 static void sever(const struct replica *replica, const char *peer)
 {
@@ -9,6 +9,8 @@ void peer_take_down(struct trial *trial, const char *name)
 {
     struct server *server = rig_server(trial->rig, name);
     unsigned *absences = server ? &server->absences : &sink_state(trial, name)->absences;
+    if (server)
+        real_time_hear_timer(trial, server);
     if ((*absences)++ == 0 && server)
         server_kill(server);
     steps_cut(trial, NULL, name);
@@ -23,7 +25,11 @@ void peer_bring_up(struct trial *trial, const char *name)
 {
     struct server *server = rig_server(trial->rig, name);
     unsigned *absences = server ? &server->absences : &sink_state(trial, name)->absences;
-    if (--*absences == 0 && server && !trial->error)
-        server_start(server, &trial->error);
+    if (--*absences == 0 && server && !trial->error) {
+        if (!server->kind->real_time)
+            server_start(server, &trial->error);
+        else if (server_begin_start(server, &trial->error))
+            settle_while_starting(trial, server);
+    }
     settle_note_activity(trial, true);
 }

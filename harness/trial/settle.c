@@ -8,6 +8,7 @@
 #include "trial/fault.h"
 
 #include "lane/connections.h"
+#include "trial/real_time.h"
 
 #define LONGEST_JUMP_US (15 * MINUTE_US)
 #define RESTLESS_AFTER_US (15 * SECOND_US)
@@ -105,6 +106,7 @@ static void jump(struct trial *trial, int64_t duration_us)
                            trial_now_us(trial) - trial->began_us, "clock", "", "");
     last->jump_us += duration_us;
     clock_jump(&trial->lane->clock, duration_us);
+    real_time_note_jump(trial, duration_us);
     lane_wake_sleepers(trial->lane);
     trial->jumps_since_activity++;
 }
@@ -113,7 +115,7 @@ static void pass_time(struct trial *trial, int64_t longest_us)
 {
     trial->last_wait_began_us = trial_now_us(trial);
     longest_us = MIN(longest_us, agenda_next_us(trial, WHEN_DUE));
-    if (on_real_time(trial))
+    if (on_real_time(trial) || real_time_holds_clock(trial))
         lane_await_event(trial->lane, MIN(longest_us, REAL_TICK_US));
     else
         jump(trial, choose_jump_us(trial, longest_us));
@@ -156,7 +158,9 @@ static bool await_calm(struct trial *trial)
 {
     struct rig *rig = trial->rig;
     while (can_go_on(trial)) {
-        if (lane_await_quiet(trial->lane, rig->restless ? REAL_TICK_US : SECOND_US)) {
+        real_time_tick(trial);
+        if (lane_await_quiet(trial->lane, rig->restless ? REAL_TICK_US : SECOND_US) &&
+            !real_time_awaits_answer(trial)) {
             trial->last_quiet_real_us = g_get_monotonic_time();
             rig->restless = false;
             return can_go_on(trial);
@@ -193,6 +197,14 @@ static bool run_dry(struct trial *trial)
     notice_refusals(trial);
     owed_observe(trial);
     return can_go_on(trial);
+}
+
+/* The services must not be kept waiting for the seconds that this takes: that is a fault too. */
+void settle_while_starting(struct trial *trial, struct server *server)
+{
+    while (run_dry(trial) && server->party.starting && server_continue_start(server, &trial->error))
+        if (server->party.starting)
+            lane_await_event(trial->lane, REAL_TICK_US);
 }
 
 bool settle_is_overdue(const struct trial *trial)

@@ -31,16 +31,14 @@ static void start_publish(struct trial *trial, const struct entry *entry)
         fail_at(trial, entry, "cannot publish while %s is down", entry->publish.to);
         return;
     }
-    if (broker->absences > 0) { /* A producer would keep trying. */
+    if (!server_is_up(broker)) { /* A producer would keep trying. */
         agenda_add(trial, WHEN_ROUGHLY, SECOND_US, start_entry, (void *)entry);
         return;
     }
-    g_autoptr(json_t) message = answers_fill_publish(trial, entry);
-    if (!message)
+    g_autofree char *expanded = answers_fill_publish(trial, entry);
+    if (!expanded)
         return;
-    g_autofree char *expanded = json_dumps(message, JSON_COMPACT);
-    g_autoptr(json_t) row =
-        broker->kind->publish(broker, entry->publish.topic, message, &trial->error);
+    g_autoptr(json_t) row = broker->kind->publish(broker, &entry->publish, expanded, &trial->error);
     if (!row) {
         rig_locate(trial->rig, entry->line, &trial->error);
         return;

@@ -27,6 +27,13 @@ struct decoder {
     int64_t long_poll_us; /* If set, the peer now waits at most this long to answer. */
     unsigned long_polls;  /* Tells one such wait from the next. */
     int64_t max_jump_us;  /* If set, a longer jump of the clock would break this connection. */
+    bool awaits_peer; /* An answer is due at once, so the lane is not quiet if the peer sleeps. */
+    bool dropped;     /* Set by `tick`: the peer would have hung up by now, so we do. */
+
+    /* Given by the route, after `open`. */
+    int port;         /* The one that the service connects to. */
+    void *shared;     /* The server's, in a form that its protocol defines. */
+    GPtrArray *notes; /* char: sentences for the report. May be NULL. */
 };
 
 struct protocol {
@@ -39,6 +46,9 @@ struct protocol {
     /* Optional, where connecting is slow. If the connection is idle, asks the peer to forget this
      * service, so that the decoder can be given to the next one as a spare. */
     bool (*retire)(struct decoder *decoder);
+    /* Optional, where the peer stays on real time. Plays the peer's timers on the services' clock.
+     * It may come at any edge. While `paused`, no traffic passes. */
+    void (*tick)(struct decoder *decoder, int64_t now_us, bool paused);
 };
 
 extern const struct protocol postgres_protocol;

@@ -42,9 +42,17 @@ static void link_reset(struct link *link)
     link_free(link);
 }
 
+static int dial(const struct route *route)
+{
+    if (*route->peer_is_starting)
+        return -1;
+    return route->peer_socket ? socket_connect_unix(route->peer_socket)
+                              : socket_connect_tcp(route->peer_port);
+}
+
 static bool reconnect(struct link *link)
 {
-    int fd = socket_connect_unix(link->route->peer_socket);
+    int fd = dial(link->route);
     if (fd < 0)
         return false;
     end_close(&link->peer);
@@ -100,7 +108,8 @@ static void on_ready(evutil_socket_t fd, short what, void *context)
     struct end *end = fd == link->service.fd ? &link->service : &link->peer;
     if (what & EV_WRITE)
         end_flush(end);
-    if ((what & EV_READ) && end_receive(end) && end == &link->service)
+    if ((what & EV_READ) && end_receive(end) &&
+        (end == &link->service || !link->route->peer_socket))
         socket_acknowledge(fd);
     pump(link);
 }
@@ -126,6 +135,9 @@ static struct link *link_new(struct route *route, int service_fd, struct spare p
     link->node.data = link;
     struct decoder *decoder = link->decoder =
         peer.decoder ? peer.decoder : decoder_new(route->protocol);
+    decoder->port = route->port;
+    decoder->shared = route->shared;
+    decoder->notes = route->notes;
     link->service = end_open(link->route->events, service_fd, decoder->from_service,
                              decoder->to_service, on_ready, link);
     link->peer = end_open(link->route->events, peer.fd, decoder->from_peer, decoder->to_peer,
@@ -152,7 +164,7 @@ static struct spare connect_peer(struct route *route)
         g_free(spare);
         return taken;
     }
-    return (struct spare){.fd = socket_connect_unix(route->peer_socket)};
+    return (struct spare){.fd = dial(route)};
 }
 
 static void on_connection(evutil_socket_t listener, short what, void *context)
@@ -168,8 +180,7 @@ static void on_connection(evutil_socket_t listener, short what, void *context)
     bool admitted = !still_open || user == geteuid() || route->admits(route->owner, user);
     struct spare peer = {.fd = -1};
     if (admitted && !route->refusing)
-        peer = still_open ? connect_peer(route)
-                          : (struct spare){.fd = socket_connect_unix(route->peer_socket)};
+        peer = still_open ? connect_peer(route) : (struct spare){.fd = dial(route)};
     if (peer.fd < 0) {
         route->refused++;
         socket_reset(fd);
@@ -190,6 +201,7 @@ bool route_open(struct route *route, GError **error)
     int fd = socket_listen_tcp(&route->port);
     if (fd < 0)
         return FAIL(error, "cannot listen on loopback: %s", g_strerror(errno));
+    route->notes = g_ptr_array_new_with_free_func(g_free);
     route->listener = event_new(route->events, fd, EV_READ | EV_PERSIST, on_connection, route);
     event_add(route->listener, NULL);
     return true;
@@ -203,6 +215,7 @@ void route_close(struct route *route)
     route_drop_spares(route);
     int fd = event_get_fd(route->listener);
     g_clear_pointer(&route->listener, event_free);
+    g_ptr_array_unref(route->notes);
     close(fd);
 }
 
@@ -279,4 +292,31 @@ int64_t route_max_jump_us(const struct route *route)
             max_us = MIN(max_us, link->decoder->max_jump_us);
     }
     return max_us;
+}
+
+/* The decoder of a link that is stopped has not seen what has come meanwhile. */
+bool route_awaits_peer(const struct route *route)
+{
+    for (GList *node = route->links.head; node && !route->paused; node = node->next) {
+        const struct link *link = node->data;
+        if (link->decoder->awaits_peer && !link->held && !link->peer.hung_up)
+            return true;
+    }
+    return false;
+}
+
+void route_tick(struct route *route, int64_t now_us)
+{
+    for (GList *node = route->links.head; node && route->protocol->tick; node = node->next) {
+        struct link *link = node->data;
+        if (link->decoder->dropped)
+            continue;
+        route->protocol->tick(link->decoder, now_us, route->paused);
+        if (link->decoder->dropped)
+            shutdown(link->peer.fd, SHUT_RDWR);
+        if (!route->paused) {
+            end_flush(&link->peer);
+            end_flush(&link->service);
+        }
+    }
 }

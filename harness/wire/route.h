@@ -14,7 +14,10 @@ struct route {
     struct event_base *events;
     const struct protocol *protocol;
     const char *peer;
-    const char *peer_socket;
+    const char *peer_socket; /* NULL if the peer listens on `peer_port`. */
+    int peer_port;
+    const bool *peer_is_starting; /* If so, it may accept connections before it is ready. */
+    void *shared;                 /* For the decoders. */
     const struct tls_identity *identity;
     void *owner;
     gate_watcher watch;
@@ -24,6 +27,8 @@ struct route {
     int port;
     unsigned accepted, refused;
     bool saw_garbage; /* A connection was closed because its bytes were not the protocol. */
+
+    GPtrArray *notes; /* char: what the decoders have to say in the report. */
 
     bool paused;
     struct event *listener;
@@ -47,3 +52,9 @@ void route_drop_spares(struct route *route);
 /* How far the clock may jump before a long poll ends, and before a connection would break. */
 int64_t route_next_wake_us(struct route *route, int64_t now_us);
 int64_t route_max_jump_us(const struct route *route);
+
+/* Whether the peer has yet to give an answer that is due at once. */
+bool route_awaits_peer(const struct route *route);
+
+/* Tells the decoders the time on the services' clock. */
+void route_tick(struct route *route, int64_t now_us);

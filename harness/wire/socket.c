@@ -1,6 +1,7 @@
 #include "wire/socket.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/inet_diag.h>
 #include <linux/netlink.h>
 #include <linux/sock_diag.h>
@@ -65,16 +66,24 @@ int socket_listen_unix(const char *path, int type)
     return fd;
 }
 
-bool socket_accepts(int port)
+int socket_connect_tcp(int port)
 {
     struct sockaddr_in address = loopback(port);
     int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     /* A listener whose queue is full would keep us waiting for minutes. */
     setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_usec = 100000},
                sizeof(struct timeval));
-    bool accepts = fd >= 0 && connect(fd, &address, sizeof address) == 0;
+    if (fd < 0 || connect(fd, &address, sizeof address) != 0 || fcntl(fd, F_SETFL, O_NONBLOCK) != 0)
+        return give_up(fd);
+    socket_send_at_once(fd);
+    return fd;
+}
+
+bool socket_accepts(int port)
+{
+    int fd = socket_connect_tcp(port);
     give_up(fd);
-    return accepts;
+    return fd >= 0;
 }
 
 int socket_connect_unix(const char *path)

@@ -10,6 +10,7 @@ int socket_listen_tcp(int *port);
 int socket_listen_unix(const char *path, int type);
 
 int socket_connect_unix(const char *path); /* Non-blocking. */
+int socket_connect_tcp(int port);          /* Likewise, once it is connected. */
 bool socket_accepts(int port);
 
 /* The other end sees "connection reset". The descriptor stays open. */

@@ -30,7 +30,7 @@ static void send_again(struct trial *trial, void *subject)
     struct server *broker = rig_server(trial->rig, strike->peer);
     if (strike->request) {
         client_send_duplicate(trial, strike->request);
-    } else if (broker->absences == 0 && !trial->error) {
+    } else if (server_is_up(broker) && !trial->error) {
         g_autoptr(json_t) row = json_deep_copy(json_array_get(strike->rows, 0));
         json_object_del(row, "event");
         trial_record(trial, EVENT_WORKLOAD, NULL, "duplicate", strike->fault->window.label);
