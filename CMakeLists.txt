@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(crashwindow VERSION 0.1.0 LANGUAGES C)
 
+option(BUILD_TESTING "Build the tests and benchmarks, and stop at warnings" ON)
 option(SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
@@ -12,7 +13,10 @@ set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g") # Assertions stay: a wrong verdict is
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+if(BUILD_TESTING) # A newer compiler's warnings must not stop an installation.
+    add_compile_options(-Werror)
+endif()
 if(SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)
@@ -23,9 +27,10 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(LIBPQ REQUIRED IMPORTED_TARGET libpq)
 pkg_check_modules(HIREDIS REQUIRED IMPORTED_TARGET hiredis)
-pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
-
-enable_testing()
+if(BUILD_TESTING)
+    pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
+    enable_testing()
+endif()
 
 # add_criterion_test(NAME SOURCES file... LIBRARIES target...)
 function(add_criterion_test name)
@@ -44,3 +49,4 @@ endfunction()
 
 add_subdirectory(harness)
 add_subdirectory(src)
+add_subdirectory(packaging)

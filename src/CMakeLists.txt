@@ -34,6 +34,14 @@ if(FIU_ENABLE)
     target_link_libraries(practice_core PUBLIC PkgConfig::FIU)
 endif()
 
+# A lesson links the learner's one file against this. With no SONAME, it is found by its path.
+set_target_properties(practice_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+add_library(practice_shared SHARED main.c)
+target_link_libraries(practice_shared PRIVATE
+    -Wl,--whole-archive $<TARGET_FILE:practice_core> -Wl,--no-whole-archive practice_core)
+set_target_properties(practice_shared PROPERTIES OUTPUT_NAME practice NO_SONAME ON
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+
 add_library(practice_main OBJECT main.c)
 target_link_libraries(practice_main PUBLIC practice_core)
 add_executable(practice)
@@ -51,4 +59,6 @@ foreach(file IN LISTS flaw_files)
     add_dependencies(flaws ${flaw})
 endforeach()
 
-add_subdirectory(tests)
+if(BUILD_TESTING)
+    add_subdirectory(tests)
+endif()

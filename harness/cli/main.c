@@ -1,6 +1,5 @@
 /* Picks the command, reads its options, and turns what it found into the exit status. */
 #include "cli/command.h"
-#include "cli/oneline.h"
 #include "model/secrets.h"
 #include "model/words.h"
 
@@ -15,29 +14,41 @@ static const int verdict_statuses[VERDICT_COUNT] = {
     [VERDICT_FAIL] = EXIT_VIOLATION,
 };
 
-static const struct command *const commands[] = {&run_command,  &windows_command, &replay_command,
-                                                 &init_command, &doctor_command,  &schema_command};
-enum { COMMAND_COUNT = sizeof commands / sizeof(const struct command *) };
+const struct command *const commands[] = {
+    &run_command,
+    &windows_command,
+    &replay_command,
+    &init_command,
+    &doctor_command,
+    &schema_command,
+    &demo_command,
+    &learn_command,
+    &manual_command,
+    &complete_command,
+    NULL,
+};
+enum { COMMAND_COUNT = sizeof commands / sizeof(const struct command *) - 1 };
 
 static void print_usage(FILE *out)
 {
-    fputs("Usage: crashwindow COMMAND [OPTION...] ...\n\n"
-          "Breaks a service at every crash window, and checks that nothing is lost or done twice.\n"
-          "\nCommands:\n",
-          out);
+    fputs("Usage: crashwindow COMMAND [OPTION...] ...\n\n" PURPOSE "\n\nCommands:\n", out);
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        fprintf(out, "  %-8s %-14s %s\n", commands[i]->name, commands[i]->operands,
-                commands[i]->summary);
+        if (!commands[i]->hidden)
+            fprintf(out, "  %-8s %-14s %s\n", commands[i]->name, commands[i]->operands,
+                    commands[i]->summary);
     fputs("\n`crashwindow COMMAND --help` lists its options; `crashwindow --version` the version.\n"
-          "Exit status: 0 pass, 1 violation, 2 bad usage, scenario or set-up, 3 inconclusive.\n",
+          "Exit status: " EXIT_STATUSES ".\n",
           out);
 }
 
-static const struct command *command_named(const char *name, GError **error)
+const struct command *command_named(const char *name, GError **error)
 {
     const char *names[COMMAND_COUNT];
-    for (size_t i = 0; i < COMMAND_COUNT; i++)
-        names[i] = commands[i]->name;
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        if (g_str_equal(commands[i]->name, name))
+            return commands[i];
+        names[i] = commands[i]->hidden ? "" : commands[i]->name;
+    }
     int index = words_choose(names, COMMAND_COUNT, name, "command", error);
     return index < 0 ? NULL : commands[index];
 }
@@ -48,20 +59,14 @@ static bool parse_options(const struct command *command, char **arguments, char 
 {
     g_autofree char *program = g_strconcat("crashwindow ", command->name, NULL);
     g_set_prgname(program);
-    const GOptionEntry rest[] = {
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, operands, NULL, command->operands},
-        G_OPTION_ENTRY_NULL,
-    };
+    const GOptionEntry rest = {
+        G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, operands, NULL, command->operands};
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, command->details);
-    if (command->oneline)
-        g_option_context_add_main_entries(context, oneline_options, NULL);
-    if (command->options)
-        g_option_context_add_main_entries(context, command->options, NULL);
-    if (command->oneline)
-        g_option_context_add_main_entries(context, run_command.options, NULL);
-    g_option_context_add_main_entries(context, rest, NULL);
+    g_autoptr(GArray) options = command_options(command);
+    g_array_append_vals(options, &rest, 1);
+    g_option_context_add_main_entries(context, &g_array_index(options, GOptionEntry, 0), NULL);
     for (char **word = arguments; command->oneline && *word; word++)
         if (!g_utf8_validate(*word, -1, NULL))
             return FAIL(error, "argument %td is not UTF-8 text", word - arguments);
@@ -76,7 +81,7 @@ static bool parse_options(const struct command *command, char **arguments, char 
     return true;
 }
 
-static enum verdict dispatch(char **arguments, GError **error)
+enum verdict command_dispatch(char **arguments, GError **error)
 {
     const struct command *command = command_named(arguments[0], error);
     g_auto(GStrv) operands = NULL;
@@ -101,7 +106,7 @@ int main(int argc, char **argv)
         return EXIT_PASS;
     }
     g_autoptr(GError) error = NULL;
-    enum verdict verdict = dispatch(argv + 1, &error);
+    enum verdict verdict = command_dispatch(argv + 1, &error);
     if (!error)
         return verdict_statuses[verdict];
     fflush(stdout);

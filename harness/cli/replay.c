@@ -1,6 +1,7 @@
 /* `crashwindow replay`: one schedule, cold and under the careful clock, shown in full. */
+#include "cli/replay.h"
+
 #include "cli/command.h"
-#include "cli/solo.h"
 #include "explore/offer.h"
 #include "model/words.h"
 #include "reports/reports.h"
@@ -158,12 +159,15 @@ static void keep_up(struct pool *pool, GError **error)
     pool_serve(pool, error);
 }
 
-static enum verdict show_trial(struct solo *solo, const char *text, GError **error)
+struct trial_result *replay_trial(struct solo *solo, const char *text, GError **error)
 {
     g_autoptr(Schedule) schedule = read_schedule(solo->scenario, text, error);
-    if (!schedule || !solo_start(solo, error))
-        return VERDICT_INCONCLUSIVE;
-    g_autoptr(TrialResult) trial = run_schedule(solo, schedule, error);
+    return schedule && solo_start(solo, error) ? run_schedule(solo, schedule, error) : NULL;
+}
+
+enum verdict replay_show(struct solo *solo, const char *text, GError **error)
+{
+    g_autoptr(TrialResult) trial = replay_trial(solo, text, error);
     if (!trial)
         return VERDICT_INCONCLUSIVE;
     struct terminal terminal = terminal_new(stdout);
@@ -182,7 +186,7 @@ static enum verdict replay(char **operands, GError **error)
         return verdict;
     }
     if (solo_load(&solo, operands[0], error))
-        verdict = show_trial(&solo, operands[1], error);
+        verdict = replay_show(&solo, operands[1], error);
     solo_close(&solo, error);
     return verdict;
 }

@@ -2,12 +2,11 @@
 #include "cli/command.h"
 #include "cli/suite.h"
 #include "reports/reports.h"
-#include "runner/crew.h"
 #include "runner/search.h"
 
 #include <string.h>
 
-enum { MAX_DEPTH = 16, MAX_JOBS = 256 };
+enum { MAX_DEPTH = 16 };
 
 static struct {
     char *faults, *depth, *budget, *jobs, *out;
@@ -20,8 +19,7 @@ static const GOptionEntry options[] = {
      "Most faults in one trial (default: the scenario's, or 1)", "N"},
     {"budget", 0, 0, G_OPTION_ARG_STRING, &given.budget,
      "Start no new schedule after this long, such as 5m", "TIME"},
-    {"jobs", 0, 0, G_OPTION_ARG_STRING, &given.jobs, "Trials at a time (default: one per core)",
-     "N"},
+    {"jobs", 0, 0, G_OPTION_ARG_STRING, &given.jobs, JOBS_HELP, "N"},
     {"cold", 0, 0, G_OPTION_ARG_NONE, &given.cold, "Take no warm shortcuts between trials", NULL},
     {"out", 0, 0, G_OPTION_ARG_FILENAME, &given.out,
      "Where the reports go (default: crashwindow-out)", "DIR"},
@@ -40,16 +38,6 @@ struct settings {
     const char *out;
 };
 
-static bool count_option(const char *name, const char *text, unsigned most, unsigned *count,
-                         GError **error)
-{
-    guint64 number = *count;
-    if (text && !g_ascii_string_to_unsigned(text, 10, 1, most, &number, NULL))
-        return FAIL(error, "%s: expected a number from 1 to %u, not \"%s\"", name, most, text);
-    *count = (unsigned)number;
-    return true;
-}
-
 static bool budget_option(const char *text, int64_t *budget_us, GError **error)
 {
     if (!text)
@@ -63,12 +51,12 @@ static bool budget_option(const char *text, int64_t *budget_us, GError **error)
 
 static bool read_settings(struct settings *settings, GError **error)
 {
-    *settings = (struct settings){.jobs = crew_cores(), .out = given.out};
+    *settings = (struct settings){.out = given.out};
     if (!settings->out)
         settings->out = "crashwindow-out";
     return faults_option(given.faults, &settings->faults, error) &&
            count_option("--depth", given.depth, MAX_DEPTH, &settings->depth, error) &&
-           count_option("--jobs", given.jobs, MAX_JOBS, &settings->jobs, error) &&
+           jobs_option(given.jobs, &settings->jobs, error) &&
            budget_option(given.budget, &settings->budget_us, error);
 }
 
@@ -83,13 +71,6 @@ static struct run_result *run_not_begun(const GPtrArray *suite)
         g_ptr_array_add(run->scenarios, result);
     }
     return run;
-}
-
-static void show_progress(const struct scenario_result *so_far, unsigned remaining,
-                          unsigned failures, void *terminal)
-{
-    unsigned done = so_far->trials->len;
-    terminal_progress(terminal, so_far->name, done, done + remaining, failures);
 }
 
 /* An equal share of what is left, so that time one scenario does not need goes to the later ones.

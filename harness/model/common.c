@@ -67,3 +67,9 @@ json_t *json_text(const char *bytes, size_t size)
     g_autofree char *valid = g_utf8_make_valid(size ? bytes : "", (gssize)size);
     return json_string_nocheck(valid);
 }
+
+char *shell_word(const char *text)
+{
+    bool plain = *text && !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+.,/:@%")];
+    return plain ? g_strdup(text) : g_shell_quote(text);
+}

@@ -42,4 +42,7 @@ char *text_without_colour(const char *text);
 /* A JSON string of any bytes: invalid UTF-8 and NUL become U+FFFD. */
 json_t *json_text(const char *bytes, size_t size);
 
+/* As one word of a shell command: quoted, if it needs that. */
+char *shell_word(const char *text);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)

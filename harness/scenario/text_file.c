@@ -1,9 +1,11 @@
-/* Reads a file that the user wrote, and says on which line it stops being text. */
+/* Reads a file that the user wrote, saying on which line it stops being text; writes a new one. */
 #include "scenario/text_file.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool check_size(const char *path, size_t max_mib, GError **error)
 {
@@ -34,4 +36,19 @@ char *text_file_read(const char *path, size_t max_mib, GError **error)
     }
     static const char mark[] = "\xef\xbb\xbf";
     return g_strdup(g_str_has_prefix(text, mark) ? text + strlen(mark) : text);
+}
+
+bool text_file_create(const char *path, const char *text, GError **error)
+{
+    FILE *file = fopen(path, "wx");
+    if (!file && errno == EEXIST)
+        return FAIL(error, "%s exists already; move it away to get a new one", path);
+    if (!file)
+        return FAIL(error, "cannot write %s: %s", path, g_strerror(errno));
+    bool written = fputs(text, file) >= 0;
+    if (fclose(file) == 0 && written)
+        return true;
+    (void)FAIL(error, "cannot write %s: %s", path, g_strerror(errno));
+    unlink(path);
+    return false;
 }
