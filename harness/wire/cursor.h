@@ -1,6 +1,7 @@
 /* Bounds-checked reads from bytes off the wire. A read that fails moves nothing. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -42,4 +43,17 @@ static inline bool cursor_string(struct cursor *input, const char **text)
         return false;
     *text = input->at;
     return cursor_take(input, (size_t)(end - input->at) + 1, NULL);
+}
+
+/* Whether the bytes are one of `words`, in either case. Those are lower case, with a space on each
+ * side of each. */
+static inline bool cursor_is_one_of(struct cursor word, const char *words)
+{
+    char padded[24] = " ";
+    if (word.size == 0 || word.size > sizeof padded - 3)
+        return false;
+    for (size_t i = 0; i < word.size; i++)
+        padded[i + 1] = g_ascii_isgraph(word.at[i]) ? g_ascii_tolower(word.at[i]) : '?';
+    padded[word.size + 1] = ' ';
+    return strstr(words, padded) != NULL;
 }

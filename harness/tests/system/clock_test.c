@@ -74,6 +74,20 @@ Test(clock, a_full_batch_is_a_step_although_empty_ones_are_housekeeping)
     expect_steps("commit call publish", "commit a, call mailer, publish news");
 }
 
+#define POLL "redis.call('RPOPLPUSH', 'due', 'done') return ARGV[1]"
+
+Test(clock, a_script_that_finds_work_is_a_step_although_it_answers_as_when_idle)
+{
+    write_file("poll.lua", POLL);
+    RUN(PASS, "--faults error", BASE, "redis: {}\nservices:\n",
+        SERVICE("s", "while sleep 3; do for answer in '' ok; do redis-cli -u $REDIS_URL "
+                     "--eval poll.lua , $answer; sleep 1; done; done"),
+        "workload:\n  - run: redis-cli -u $REDIS_URL LPUSH due a b\n");
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, POLL, -1);
+    g_autofree char *steps = g_strdup_printf("write eval-%.4s, write eval-%.4s", digest, digest);
+    expect_steps("write", steps);
+}
+
 /* Its work would come after an hour that nobody can wait for. */
 #define OWED_LATER(program)                                                                        \
     TABLES, "services:\n", SERVICE("s", program " & puppet 'sql INSERT INTO b VALUES (1)'"),       \

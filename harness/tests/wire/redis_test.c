@@ -18,6 +18,7 @@ static const struct notation notation = {write_lines, read_lines};
 #define TALK(...) talk(&redis_protocol, &notation, (const struct move[]){__VA_ARGS__, {END, ""}})
 
 #define PUSH "*3|$5|LPUSH|$4|jobs|$1|a|"
+#define CHANGES(digit) "$29|rdb_changes_since_last_save:" #digit "|"
 #define ENTRY "*1|*2|$3|1-1|*2|$1|n|$1|1|"
 #define SUBSCRIBED "3|$9|subscribe|$4|news|:1|"
 #define UNSUBSCRIBED "3|$11|unsubscribe|$4|news|:0|"
@@ -67,10 +68,26 @@ Test(redis, a_refused_write_never_reaches_the_server)
 
 Test(redis, a_script_that_fails_may_have_written_but_an_unknown_one_has_not)
 {
-    TALK({SERVICE, "EVAL x 0|"}, {GO_ON, ""}, {PEER, "-WRONGTYPE script: 1|"},
+    TALK({SERVICE, "EVAL x 0|"}, {GO_ON, ""}, {PEER, CHANGES(1) "-WRONGTYPE script: 1|" CHANGES(2)},
          {STOPS, "after write eval-11f6"});
-    TALK({SERVICE, "EVALSHA 1 0|"}, {GO_ON, ""}, {PEER, "-NOSCRIPT No matching script|"},
+    TALK({SERVICE, "EVALSHA 1 0|"}, {GO_ON, ""},
+         {PEER, CHANGES(1) "-NOSCRIPT No matching script|" CHANGES(1)},
          {STOPS, "after write eval-1, which did nothing"});
+}
+
+Test(redis, the_questions_round_a_script_stay_hidden_even_if_they_are_refused)
+{
+    TALK({SERVICE, "EVAL x 0|"}, {GO_ON, ""}, {PEER, "-NOPERM|>" MESSAGE "+done|-NOPERM|"},
+         {STOPS, "after write eval-11f6"}, {GO_ON, ""}, {SERVICE_GETS, "+done|"},
+         {STOPS, "before deliver news"});
+}
+
+Test(redis, a_wait_for_a_sorted_set_is_no_step_until_it_delivers)
+{
+    TALK({SERVICE, "BZPOPMIN jobs 5|"}, {STOPS, ""}, {PEER, "*3|$4|jobs|$1|a|$1|0|"},
+         {STOPS, "before deliver jobs"});
+    TALK({SERVICE, "BZMPOP 5 1 jobs MIN|"}, {STOPS, ""}, {PEER, "*2|$4|jobs|*1|*2|$1|a|$1|0|"},
+         {STOPS, "before deliver jobs"});
 }
 
 Test(redis, a_subscriber_gets_deliveries)

@@ -1,5 +1,7 @@
 #include "wire/postgres/sql.h"
 
+#include "wire/cursor.h"
+
 #include <string.h>
 
 enum token_kind { TOKEN_END, TOKEN_WORD, TOKEN_NAME, TOKEN_LITERAL, TOKEN_MARK };
@@ -86,16 +88,10 @@ static struct token next_token(const char **text)
     return (struct token){kind, at, (size_t)(end - at)};
 }
 
-/* `words` is lower case, with a space on each side of each word. */
 static bool is_one_of(struct token token, const char *words)
 {
-    char padded[24] = " ";
-    if (token.kind != TOKEN_WORD || token.size > sizeof padded - 3)
-        return false;
-    for (size_t i = 0; i < token.size; i++)
-        padded[i + 1] = g_ascii_tolower(token.at[i]);
-    padded[token.size + 1] = ' ';
-    return strstr(words, padded) != NULL;
+    return token.kind == TOKEN_WORD &&
+           cursor_is_one_of((struct cursor){token.at, token.size}, words);
 }
 
 static bool is_mark(struct token token, char mark)

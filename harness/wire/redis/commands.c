@@ -48,8 +48,10 @@ static void read_added(struct step *step, const struct resp *command, const stru
 
 static void read_values(struct step *step, struct resp topic, struct cursor members)
 {
-    for (struct resp value; resp_next(&members, &value);)
+    for (struct resp value; resp_next(&members, &value);) {
+        value = value.count ? resp_member(&value, 0) : value; /* A member comes with its score. */
         named(step_add_row(step, value.text, value.text), topic, NULL);
+    }
 }
 
 static void read_pushed(struct step *step, const struct resp *command, const struct resp *answer)
@@ -104,9 +106,9 @@ static void read_claimed(struct step *step, const struct resp *command, const st
 
 static void read_popped(struct step *step, const struct resp *command, const struct resp *answer)
 {
-    if (command_is(command, " blpop brpop "))
+    if (command_is(command, " blpop brpop bzpopmin bzpopmax "))
         read_values(step, resp_member(answer, 0), resp_member(answer, 1).whole);
-    else if (command_is(command, " lmpop blmpop "))
+    else if (command_is(command, " lmpop blmpop bzmpop "))
         read_values(step, resp_member(answer, 0), resp_member(answer, 1).text);
     else
         read_values(step, resp_member(command, 1), answer->count ? answer->text : answer->whole);
@@ -117,6 +119,8 @@ void command_read_push(struct step *step, const struct resp *push)
     read_values(step, resp_member(push, push->count - 2), resp_member(push, push->count - 1).whole);
 }
 
+const struct command any_write = {"", STEP_WRITE, false, NULL};
+
 static const struct command commands[] = {
     {" xadd ", STEP_PUBLISH, true, read_added},
     {" publish spublish lpush rpush lpushx rpushx ", STEP_PUBLISH, false, read_pushed},
@@ -124,9 +128,10 @@ static const struct command commands[] = {
     {" lrem ", STEP_ACK, true, read_removed},
     {" xread xreadgroup ", STEP_DELIVER, true, read_streams},
     {" xclaim xautoclaim ", STEP_DELIVER, true, read_claimed},
-    {" lpop rpop blpop brpop lmpop blmpop rpoplpush brpoplpush lmove blmove ", STEP_DELIVER, true,
-     read_popped},
-    {" zpopmin zpopmax bzpopmin bzpopmax zmpop bzmpop spop setnx hsetnx msetnx del unlink xdel "
+    {" lpop rpop blpop brpop lmpop blmpop rpoplpush brpoplpush lmove blmove bzpopmin bzpopmax "
+     "bzmpop ",
+     STEP_DELIVER, true, read_popped},
+    {" zpopmin zpopmax zmpop spop setnx hsetnx msetnx del unlink xdel "
      "xtrim hdel srem zrem zremrangebyscore zremrangebyrank sadd expire pexpire getdel ",
      STEP_WRITE, true, NULL},
     {" get mget exists ttl pttl type strlen getrange keys scan hget hmget hgetall hexists hkeys "
@@ -144,23 +149,20 @@ static const struct command commands[] = {
 
 bool command_is(const struct resp *command, const char *names)
 {
-    struct resp name = resp_member(command, 0);
-    char padded[24] = " ";
-    if (name.text.size == 0 || name.text.size > sizeof padded - 3)
-        return false;
-    for (size_t i = 0; i < name.text.size; i++)
-        padded[i + 1] = g_ascii_isgraph(name.text.at[i]) ? g_ascii_tolower(name.text.at[i]) : '?';
-    padded[name.text.size + 1] = ' ';
-    return strstr(names, padded) != NULL;
+    return cursor_is_one_of(resp_member(command, 0).text, names);
+}
+
+bool command_runs_script(const struct resp *command)
+{
+    return command_is(command, " eval evalsha fcall ");
 }
 
 const struct command *command_find(const struct resp *command)
 {
-    static const struct command write = {"", STEP_WRITE, false, NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (command_is(command, commands[i].names))
             return &commands[i];
-    return &write;
+    return &any_write;
 }
 
 /* A script that fails keeps what it had written. */
@@ -169,13 +171,13 @@ bool command_was_rejected(const struct resp *command, const struct resp *answer)
     if (!resp_is_error(answer))
         return false;
     g_autofree char *error = resp_string(answer);
-    return !command_is(command, " eval evalsha fcall ") || g_str_has_prefix(error, "NOSCRIPT");
+    return !command_runs_script(command) || g_str_has_prefix(error, "NOSCRIPT");
 }
 
 char *command_label(const struct resp *command)
 {
     struct resp name = resp_member(command, 0), first = resp_member(command, 1);
-    if (!command_is(command, " eval evalsha fcall "))
+    if (!command_runs_script(command))
         return g_ascii_strdown(name.text.at, (gssize)name.text.size);
     g_autofree char *script = resp_string(&first);
     if (command_is(command, " fcall "))

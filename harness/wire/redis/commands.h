@@ -20,8 +20,10 @@ struct command {
 /* A command that is not known is taken for a write: a needless window is cheaper than a missed one.
  */
 const struct command *command_find(const struct resp *command);
+extern const struct command any_write;
 
 bool command_is(const struct resp *command, const char *names);
+bool command_runs_script(const struct resp *command);
 
 /* Whether the answer is an error that left everything as it was. */
 bool command_was_rejected(const struct resp *command, const struct resp *answer);

@@ -8,6 +8,10 @@
 #define SUBSCRIPTIONS " subscribe psubscribe ssubscribe unsubscribe punsubscribe sunsubscribe "
 #define MESSAGES " message pmessage smessage "
 
+/* Sent on each side of a script. Its answer has the number of changes that the server has made. */
+#define ASK_CHANGES "*2\r\n$4\r\nINFO\r\n$11\r\npersistence\r\n"
+#define CHANGES "rdb_changes_since_last_save:"
+
 enum { MAX_INLINE_BYTES = 64 * 1024 }; /* Redis's own limit. */
 
 enum stage {
@@ -28,9 +32,13 @@ struct conversation {
     bool is_step;   /* The command was announced as one. */
     bool discarded; /* Our DISCARD stands in for the service's EXEC. */
     bool ever_subscribed;
-    bool listening;      /* In RESP2's subscribed mode, where a push is a plain array. */
-    bool silent;         /* CLIENT REPLY OFF */
-    unsigned unanswered; /* CLIENT REPLY SKIP */
+    bool listening;       /* In RESP2's subscribed mode, where a push is a plain array. */
+    bool silent;          /* CLIENT REPLY OFF */
+    unsigned unanswered;  /* CLIENT REPLY SKIP */
+    unsigned answers_due; /* Of the three that a script has: ours, its own, and ours. */
+    int64_t changes;      /* Before the script; negative if the server would not tell. */
+    bool script_wrote;
+    struct evbuffer *script_answer;
     bool in_transaction;
     struct step *transaction; /* What its queued commands add up to, if they write. */
 };
@@ -58,7 +66,7 @@ static struct step *describe(const struct command *meaning, const struct resp *c
     g_autofree char *name = command_label(command);
     struct resp first = resp_member(command, 1);
     g_autofree char *argument = resp_string(&first);
-    bool runs_script = command_is(command, " eval evalsha fcall ");
+    bool runs_script = command_runs_script(command);
 
     struct step *step = step_new(meaning->kind, topic ? topic : name,
                                  topic         ? found->detail
@@ -97,8 +105,7 @@ static void queue(struct conversation *conversation, struct step *step)
 /* The step that this command is, if that can be known before it is sent. */
 static struct step *step_of(struct conversation *conversation, const struct resp *command)
 {
-    static const struct command write = {"", STEP_WRITE, false, NULL},
-                                none = {.kind = STEP_KIND_COUNT};
+    static const struct command none = {.kind = STEP_KIND_COUNT};
     const struct command *meaning = conversation->meaning = command_find(command);
     if (command_is(command, " exec discard reset ")) {
         conversation->meaning = &none;
@@ -114,7 +121,7 @@ static struct step *step_of(struct conversation *conversation, const struct resp
         conversation->meaning = &none;
         if (meaning->kind != STEP_READ)
             queue(conversation,
-                  describe(meaning->kind == STEP_DELIVER ? &write : meaning, command, NULL));
+                  describe(meaning->kind == STEP_DELIVER ? &any_write : meaning, command, NULL));
         return NULL;
     }
     return meaning->kind == STEP_READ || meaning->kind == STEP_DELIVER
@@ -143,10 +150,16 @@ static enum decode send_command(struct conversation *conversation)
 {
     struct decoder *decoder = &conversation->decoder;
     struct resp command = parsed(conversation->command);
+    bool answered = gets_answer(conversation, &command);
+    bool probed = answered && conversation->is_step && command_runs_script(&command);
+    const char *question = probed ? ASK_CHANGES : "";
+    evbuffer_add(decoder->to_peer, question, strlen(question));
     evbuffer_add(decoder->to_peer, command.whole.at, command.whole.size);
+    evbuffer_add(decoder->to_peer, question, strlen(question));
+    conversation->answers_due = probed ? 3 : 0;
     decoder->long_poll_us = command_long_poll_us(&command);
     decoder->long_polls++;
-    if (gets_answer(conversation, &command)) {
+    if (answered) {
         conversation->stage = STAGE_WAIT;
         return DECODE_NEED_MORE;
     }
@@ -219,6 +232,23 @@ static enum resp_read take_command(struct conversation *conversation, enum decod
     return result;
 }
 
+/* False until the script's own answer is the one in hand. */
+static bool take_script_answer(struct conversation *conversation, const struct resp *answer)
+{
+    if (--conversation->answers_due == 1) {
+        evbuffer_add_buffer(conversation->script_answer, conversation->answer);
+        return false;
+    }
+    g_autofree char *text = resp_string(answer);
+    const char *count = strstr(text, CHANGES);
+    int64_t changes = count ? g_ascii_strtoll(count + strlen(CHANGES), NULL, 10) : -1;
+    conversation->script_wrote = changes < 0 || changes != conversation->changes;
+    conversation->changes = changes;
+    buffer_clear(conversation->answer);
+    evbuffer_add_buffer(conversation->answer, conversation->script_answer);
+    return conversation->answers_due == 0;
+}
+
 static enum decode take_step_answer(struct conversation *conversation, const struct resp *answer)
 {
     struct step *step = conversation->decoder.step;
@@ -227,6 +257,11 @@ static enum decode take_step_answer(struct conversation *conversation, const str
     struct resp command = parsed(conversation->command);
     step->did_nothing = aborted || command_was_rejected(&command, answer) ||
                         (step->answer_was_empty && conversation->meaning->empty_answer_did_nothing);
+    /* A script may answer alike whether or not it found work, so its writes must tell. */
+    if (command_runs_script(&command)) {
+        step->shape += conversation->script_wrote && step->answer_was_empty;
+        step->answer_was_empty |= !conversation->script_wrote;
+    }
     if (step->kind == STEP_PUBLISH && answer->type == '$')
         json_object_set_new(json_array_get(step->rows, 0), "id",
                             json_text(answer->text.at, answer->text.size));
@@ -283,6 +318,11 @@ static enum decode take_answer(struct conversation *conversation)
         evbuffer_add_buffer(delivers ? conversation->overtakers : conversation->decoder.to_service,
                             conversation->answer);
         return DECODE_NEED_MORE;
+    }
+    if (conversation->answers_due > 0) {
+        if (!take_script_answer(conversation, &answer))
+            return DECODE_NEED_MORE;
+        answer = parsed(conversation->answer);
     }
     conversation->stage = STAGE_RELEASE;
     conversation->decoder.long_poll_us = 0;
@@ -360,6 +400,7 @@ static void conversation_open(struct decoder *decoder)
     conversation->command = evbuffer_new();
     conversation->answer = evbuffer_new();
     conversation->overtakers = evbuffer_new();
+    conversation->script_answer = evbuffer_new();
 }
 
 static void conversation_close(struct decoder *decoder)
@@ -368,6 +409,7 @@ static void conversation_close(struct decoder *decoder)
     evbuffer_free(conversation->command);
     evbuffer_free(conversation->answer);
     evbuffer_free(conversation->overtakers);
+    evbuffer_free(conversation->script_answer);
     step_free(conversation->transaction);
 }
 
