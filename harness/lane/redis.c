@@ -35,7 +35,7 @@ struct redis {
     struct server server;
     char *program, *data;
     redisContext *admin;
-    redisReply *keys, *functions;
+    redisReply *keys, *functions, *settings;
     unsigned warm_resets;
 };
 
@@ -117,6 +117,7 @@ static bool save(struct server *server, GError **error)
     redis->keys = redisCommand(redis->admin, "EVAL %s 0", LIST_KEYS);
     if (!succeeded(redis, redis->keys, error))
         return false;
+    redis->settings = redisCommand(redis->admin, "CONFIG GET *");
     redis->functions = redisCommand(redis->admin, "FUNCTION DUMP");
     if (succeeded(redis, redis->functions, error))
         return true;
@@ -124,10 +125,42 @@ static bool save(struct server *server, GError **error)
     return false;
 }
 
+static const char *setting_in(const redisReply *settings, const char *name)
+{
+    for (size_t i = 0; settings && i + 1 < settings->elements; i += 2)
+        if (g_str_equal(settings->element[i]->str, name))
+            return settings->element[i + 1]->str;
+    return NULL;
+}
+
+/* A warm server has those that a trial set, and a new one lacks those that `setup` set. */
+static bool restore_settings(struct redis *redis, GError **error)
+{
+    g_autoptr(redisReply) now = redisCommand(redis->admin, "CONFIG GET *");
+    for (size_t i = 0; now && i + 1 < now->elements; i += 2) {
+        const char *name = now->element[i]->str, *saved = setting_in(redis->settings, name);
+        if (!saved || g_str_equal(saved, now->element[i + 1]->str))
+            continue;
+        g_autoptr(redisReply) reply = redisCommand(redis->admin, "CONFIG SET %s %s", name, saved);
+        if (!succeeded(redis, reply, error))
+            return false;
+    }
+    freeReplyObject(redisCommand(redis->admin, "CONFIG RESETSTAT"));
+    return true;
+}
+
+static bool settings_were_set(struct redis *redis)
+{
+    g_autoptr(redisReply) counts = redisCommand(redis->admin, "INFO commandstats");
+    return !counts || counts->type != REDIS_REPLY_STRING ||
+           strstr(counts->str, "cmdstat_config|set");
+}
+
 static bool restore(struct redis *redis, GError **error)
 {
     enum { MAX_WORDS = 4, OWN_COMMANDS = 4 };
-    if (!stay_connected(redis, error))
+    if (!stay_connected(redis, error) ||
+        ((redis->warm_resets == 0 || settings_were_set(redis)) && !restore_settings(redis, error)))
         return false;
     redisAppendCommand(redis->admin, "FLUSHALL SYNC");
     redisAppendCommand(redis->admin, "SCRIPT FLUSH SYNC");
@@ -172,6 +205,7 @@ static void destroy(struct server *server)
     struct redis *redis = (struct redis *)server;
     g_clear_pointer(&redis->keys, freeReplyObject);
     g_clear_pointer(&redis->functions, freeReplyObject);
+    g_clear_pointer(&redis->settings, freeReplyObject);
     g_free(redis->program);
     g_free(redis->data);
 }
