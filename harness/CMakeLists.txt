@@ -24,8 +24,8 @@ add_layer(wire wire model PkgConfig::LIBEVENT PkgConfig::OPENSSL)
 add_subdirectory(preload)
 add_layer(lane lane scenario wire PkgConfig::LIBPQ PkgConfig::HIREDIS)
 set_source_files_properties(lane/clock.c PROPERTIES
-    COMPILE_DEFINITIONS PRELOAD_LIBRARY="$<TARGET_FILE:preload>"
-    OBJECT_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/preload/libpreload.so)
+    COMPILE_DEFINITIONS "PRELOAD_LIBRARY=\"$<TARGET_FILE:preload>\";VDSO_LIBRARY=\"$<TARGET_FILE:vdso>\""
+    OBJECT_DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/preload/libpreload.so;${CMAKE_CURRENT_BINARY_DIR}/preload/libvdso.so")
 add_dependencies(lane preload)
 add_layer(trial trial lane check)
 add_layer(runner runner trial explore)

@@ -1,5 +1,8 @@
 #include "lane/clock.h"
 
+#include "lane/go.h"
+#include "preload/program.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -12,22 +15,32 @@
 __asm__(".pushsection .rodata\n"
         "preload_start: .incbin \"" PRELOAD_LIBRARY "\"\n"
         "preload_end:\n"
+        "vdso_start: .incbin \"" VDSO_LIBRARY "\"\n"
+        "vdso_end:\n"
         ".popsection");
-extern const char preload_start[], preload_end[];
+extern const char preload_start[], preload_end[], vdso_start[], vdso_end[];
 
 /* A sleeper that still sleeps after this many was cancelled, or waits to take its mutex back. */
 enum { MAX_RINGS = 8, NS_PER_US = 1000 };
+
+static bool unpack(const char *path, const char *start, const char *end, GError **error)
+{
+    unlink(path);
+    if (!g_file_set_contents_full(path, start, (gssize)((uintptr_t)end - (uintptr_t)start),
+                                  G_FILE_SET_CONTENTS_NONE, 0644, error))
+        return false;
+    chmod(path, 0644);
+    return true;
+}
 
 bool clock_open(struct clock *clock, const char *folder, uid_t server_user, GError **error)
 {
     clock->page_path = g_build_filename(folder, "clock", NULL);
     clock->library_path = g_build_filename(folder, "preload.so", NULL);
-    unlink(clock->library_path);
-    if (!g_file_set_contents_full(clock->library_path, preload_start,
-                                  (gssize)((uintptr_t)preload_end - (uintptr_t)preload_start),
-                                  G_FILE_SET_CONTENTS_NONE, 0644, error))
+    g_autofree char *vdso_path = g_strconcat(clock->page_path, VDSO_SUFFIX, NULL);
+    if (!unpack(clock->library_path, preload_start, preload_end, error) ||
+        !unpack(vdso_path, vdso_start, vdso_end, error))
         return false;
-    chmod(clock->library_path, 0644);
     unlink(clock->page_path);
     int fd = open(clock->page_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     void *page = MAP_FAILED;
@@ -91,6 +104,14 @@ static const struct thread *sleeper_in(const struct clock *clock, const struct t
     return g_hash_table_lookup(tree->by_tid, &tid);
 }
 
+static const struct thread *go_sleeper_in(const struct tree *tree, guint index,
+                                          int64_t *deadline_us)
+{
+    const struct thread *thread = tree->threads->pdata[index];
+    *deadline_us = thread->go_deadline_us;
+    return thread->go && *deadline_us ? thread : NULL;
+}
+
 static uint32_t slots_used(const struct clock *clock)
 {
     return MIN(clock->page->slots_used, MAX_SLEEPERS);
@@ -108,10 +129,31 @@ static void free_slots_of_the_dead(struct clock *clock, const struct tree *tree)
     }
 }
 
+/* C code in a Go program waits through the library, like any other. */
+static bool has_slot(const struct clock *clock, const struct thread *thread)
+{
+    for (uint32_t slot = 0; slot < slots_used(clock); slot++)
+        if (clock->page->sleepers[slot].tid == thread->tid)
+            return true;
+    return false;
+}
+
+/* Its time-outs do not say when they began, so each must begin again after every jump. */
+static bool ring_go(struct clock *clock, const struct tree *tree)
+{
+    bool rang = false;
+    int64_t offset_ns = clock->page->steady_offset_ns;
+    EACH (struct thread, thread, tree->threads)
+        if (thread->go && thread->go_offset_ns != offset_ns &&
+            (has_slot(clock, thread) || go_ring(thread->tid, &rang)))
+            thread->go_offset_ns = offset_ns;
+    return rang;
+}
+
 bool clock_ring(struct clock *clock, const struct tree *tree, bool servers)
 {
     free_slots_of_the_dead(clock, tree);
-    bool rang = false;
+    bool rang = !servers && clock->has_go && ring_go(clock, tree);
     int64_t now_us = clock_now_us(clock), deadline_us;
     for (uint32_t slot = 0; slot < slots_used(clock); slot++) {
         const struct thread *thread = sleeper_in(clock, tree, slot, &deadline_us);
@@ -129,8 +171,10 @@ struct wakes clock_wakes(const struct clock *clock, const struct tree *tree, int
 {
     struct wakes wakes = {INT64_MAX, 0};
     int64_t now_us = clock_now_us(clock), deadline_us;
-    for (uint32_t slot = 0; slot < slots_used(clock); slot++) {
-        const struct thread *thread = sleeper_in(clock, tree, slot, &deadline_us);
+    uint32_t slots = slots_used(clock), go_threads = clock->has_go ? tree->threads->len : 0;
+    for (uint32_t i = 0; i < slots + go_threads; i++) {
+        const struct thread *thread = i < slots ? sleeper_in(clock, tree, i, &deadline_us)
+                                                : go_sleeper_in(tree, i - slots, &deadline_us);
         if (!thread || thread->resident)
             continue;
         int64_t left_us = MAX(deadline_us - now_us, 0);
@@ -141,48 +185,71 @@ struct wakes clock_wakes(const struct clock *clock, const struct tree *tree, int
     return wakes;
 }
 
-/* Go's runtime calls the kernel itself, even where it links libc. Its linker puts this note in
- * the first page, and stripping keeps it. */
-static bool is_go(const char *program)
+static bool lacks_mapping(const struct clock *clock, pid_t pid, const char *suffix)
 {
-    static const char note[] = "\4\0\0\0Go\0";
-    char start[8192];
-    int fd = open(program, O_RDONLY | O_CLOEXEC);
-    ssize_t size = fd < 0 ? 0 : read(fd, start, sizeof start);
-    if (fd >= 0)
-        close(fd);
-    return size > 0 && memmem(start, (size_t)size, note, sizeof note);
-}
-
-static const char *why_deaf(const struct clock *clock, pid_t pid, const char *program)
-{
-    if (is_go(program))
-        return "is a Go program";
     g_autofree char *path = g_strdup_printf("/proc/%d/maps", pid);
     g_autofree char *maps = NULL;
     g_autofree char *folder = g_path_get_dirname(clock->page_path);
-    g_autofree char *lane = g_path_get_basename(folder);
-    g_autofree char *page = g_strdup_printf("/%s/clock\n", lane); /* Links above it are resolved. */
-    if (g_file_get_contents(path, &maps, NULL, NULL) && *maps && !strstr(maps, page))
+    g_autofree char *lane = g_path_get_basename(folder); /* Links above it are resolved. */
+    g_autofree char *file = g_strdup_printf("/%s/clock%s\n", lane, suffix);
+    return g_file_get_contents(path, &maps, NULL, NULL) && *maps && !strstr(maps, file);
+}
+
+/* A process may exec at any time, but its other threads do not outlive that. */
+static const char *examine_program(struct clock *clock, struct thread *thread)
+{
+    struct party *party = thread->party;
+    char path[32];
+    struct stat status;
+    if (!thread->leader && (!clock->has_go || thread->examined_program))
+        return NULL;
+    g_snprintf(path, sizeof path, "/proc/%d/exe", thread->tid);
+    if (stat(path, &status) != 0 || status.st_ino == thread->examined_program)
+        return NULL;
+    thread->go = false;
+    if (status.st_ino == party->hearing_program) {
+        thread->examined_program = status.st_ino;
+        return NULL;
+    }
+    if (program_examine(path).is_go) {
+        clock->has_go = true;
+        if (lacks_mapping(clock, thread->tid, VDSO_SUFFIX) || !go_is_wakeable(thread->tid))
+            return kill(thread->tid, 0) == 0 ? "is a Go program that could not be given the clock"
+                                             : NULL;
+        thread->go = true;
+    } else if (lacks_mapping(clock, thread->tid, "")) {
         return "is static, or does not pass its environment on";
+    } else {
+        party->hearing_program = status.st_ino;
+    }
+    thread->examined_program = status.st_ino;
     return NULL;
 }
 
-char *clock_deaf_service(const struct clock *clock, struct tree *tree)
+static const char *examine_wait(const struct clock *clock, struct thread *thread)
 {
-    EACH (struct thread, thread, tree->threads) {
-        if (!thread->leader || thread->party->role != ROLE_SERVICE)
-            continue;
-        char program[32];
-        struct stat status;
-        g_snprintf(program, sizeof program, "/proc/%d/exe", thread->tid);
-        if (stat(program, &status) != 0 || status.st_ino == thread->party->hearing_program ||
-            status.st_ino == thread->examined_program)
-            continue;
-        const char *why = why_deaf(clock, thread->tid, program);
-        if (why)
-            return g_strdup_printf("%s %s", thread->party->name, why);
-        thread->examined_program = thread->party->hearing_program = status.st_ino;
-    }
+    int64_t timeout_us = INT64_MAX;
+    /* A thread that wakes by itself just now is between two slots for a moment. */
+    for (int looks = 1; !has_slot(clock, thread) && !go_timeout_us(thread->tid, &timeout_us);
+         looks++)
+        if (looks == 3)
+            return "makes timed system calls of its own from Go";
+    thread->go_deadline_us = timeout_us == INT64_MAX ? 0 : clock_now_us(clock) + timeout_us;
     return NULL;
+}
+
+char *clock_deaf_service(struct clock *clock, struct tree *tree)
+{
+    bool had_go = clock->has_go;
+    EACH (struct thread, thread, tree->threads) {
+        if (thread->party->role == ROLE_SERVER)
+            continue;
+        const char *why = examine_program(clock, thread);
+        if (!why && thread->go)
+            why = examine_wait(clock, thread);
+        if (why && thread->party->role == ROLE_SERVICE)
+            return g_strdup_printf("%s %s", thread->party->name, why);
+    }
+    /* Threads that came before their process's first were passed over. */
+    return clock->has_go == had_go ? NULL : clock_deaf_service(clock, tree);
 }

@@ -7,6 +7,7 @@
 struct clock {
     struct shared_page *page;
     char *page_path, *library_path;
+    bool has_go; /* A Go program has run, whose connections the library cannot guard. */
 };
 
 /* Writes the page and the preloaded library into `folder`. `server_user` may use them too. */
@@ -31,5 +32,6 @@ struct wakes {
 struct wakes clock_wakes(const struct clock *clock, const struct tree *tree, int64_t limit_us,
                          const struct party *except);
 
-/* Why a service's process does not follow this clock, or NULL if all do. Call it when all sleep. */
-char *clock_deaf_service(const struct clock *clock, struct tree *tree);
+/* Why a service's process does not follow this clock, or NULL if all do. Call it when all sleep,
+ * before each jump: it also finds the timers of Go programs. */
+char *clock_deaf_service(struct clock *clock, struct tree *tree);

@@ -34,6 +34,9 @@ struct thread {
     int stat_fd;
     char schedstat[64];
     ino_t examined_program;
+    bool go;                /* Of a Go program that has the clock. */
+    int64_t go_deadline_us; /* Of its wait at the last quiet moment, or 0. */
+    int64_t go_offset_ns;   /* The clock's, when its wait was last known to be up to date. */
 };
 
 struct tree {

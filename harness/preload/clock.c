@@ -28,19 +28,7 @@ static int64_t offset_ns(clockid_t clock)
 {
     if (shared == &unshared)
         attach();
-    switch (clock) {
-    case CLOCK_REALTIME:
-    case CLOCK_REALTIME_COARSE:
-    case CLOCK_TAI:
-        return shared->wall_offset_ns;
-    case CLOCK_MONOTONIC:
-    case CLOCK_MONOTONIC_COARSE:
-    case CLOCK_MONOTONIC_RAW:
-    case CLOCK_BOOTTIME:
-        return shared->steady_offset_ns;
-    default:
-        return 0;
-    }
+    return page_offset_ns(shared, clock);
 }
 
 __attribute__((constructor)) static void start(void)
@@ -55,11 +43,6 @@ int64_t timespec_ns(const struct timespec *time)
     if (!time || time->tv_sec > FOREVER / NS_PER_SECOND - 1)
         return FOREVER;
     return time->tv_sec < 0 ? 0 : time->tv_sec * NS_PER_SECOND + time->tv_nsec;
-}
-
-struct timespec ns_timespec(int64_t ns)
-{
-    return (struct timespec){.tv_sec = ns / NS_PER_SECOND, .tv_nsec = ns % NS_PER_SECOND};
 }
 
 EXPORT int clock_gettime(clockid_t clock, struct timespec *now)

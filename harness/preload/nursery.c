@@ -60,6 +60,15 @@ static void become_nursery(int argc, char **argv)
     close(NURSERY_FD);
 }
 
+/* A program that never comes by here must not hand the request on to one that it starts: its own
+ * work would be missing from the later starts. */
+void nursery_decline(char *const environment[])
+{
+    for (; environment && *environment; environment++)
+        if (strcmp(*environment, NURSERY_VARIABLE "=1") == 0)
+            (*environment)[sizeof NURSERY_VARIABLE] = '0';
+}
+
 EXPORT int __libc_start_main(int (*main)(int, char **, char **), int argc, char **argv,
                              void (*init)(void), void (*fini)(void), void (*loader_fini)(void),
                              void *stack_end)

@@ -2,6 +2,7 @@
  * the shared clock wakes sleepers as if that time had passed. */
 #pragma once
 
+#include "preload/program.h"
 #include "preload/shared.h"
 
 #include <dlfcn.h>
@@ -19,14 +20,12 @@
         (__typeof__(name) *)found;                                                                 \
     })
 
-#define NS_PER_SECOND 1000000000LL
 #define FOREVER INT64_MAX
 
 /* clock.c */
 extern struct shared_page *shared; /* A private, unmoving one until the file is mapped. */
 int64_t clock_now_ns(clockid_t clock);
 int64_t timespec_ns(const struct timespec *time); /* FOREVER if NULL or centuries long. */
-struct timespec ns_timespec(int64_t ns);
 int64_t ns_until(clockid_t clock, const struct timespec *deadline);
 
 /* nap.c: one timed wait. */
@@ -52,3 +51,14 @@ const sigset_t *without_ring(const sigset_t *mask, sigset_t *copy);
 /* timers.c */
 bool timers_follow_clock(void); /* True if that raised SIGALRM. */
 void timers_forget(void);
+
+/* go.c */
+struct go_tracer {
+    pid_t pid; /* 0 if there is none. */
+    int vdso, page;
+};
+struct go_tracer go_trace_exec(void);     /* The next exec is of a static Go program. */
+void go_untrace(struct go_tracer tracer); /* That exec has failed. */
+
+/* nursery.c */
+void nursery_decline(char *const environment[]);

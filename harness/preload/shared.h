@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <time.h>
 
 #define PAGE_VARIABLE "CRASHWINDOW_PAGE"     /* The file that holds the shared_page. */
 #define POINTS_VARIABLE "CRASHWINDOW_POINTS" /* The socket that is told of each libfiu point. */
@@ -11,6 +12,10 @@
 /* Wakes a sleeper whose deadline a jump has passed. A stray one is ignored by default, and a
  * program without a terminal has no use for it. */
 #define RING_SIGNAL SIGWINCH
+
+/* The file of the vDSO that Go programs get has the page's name and this. */
+#define VDSO_SUFFIX ".vdso"
+enum { VDSO_BYTES = 16384 };
 
 enum { MAX_SLEEPERS = 8192, MAX_POINT_NAME = 512 };
 
@@ -33,6 +38,30 @@ struct shared_page {
     _Atomic int32_t stray_group; /* The first process group to connect anywhere else, and where. */
     char stray_address[128];
 };
+
+#define NS_PER_SECOND 1000000000LL
+
+static inline struct timespec ns_timespec(int64_t ns)
+{
+    return (struct timespec){.tv_sec = ns / NS_PER_SECOND, .tv_nsec = ns % NS_PER_SECOND};
+}
+
+static inline int64_t page_offset_ns(const struct shared_page *page, clockid_t clock)
+{
+    switch (clock) {
+    case CLOCK_REALTIME:
+    case CLOCK_REALTIME_COARSE:
+    case CLOCK_TAI:
+        return page->wall_offset_ns;
+    case CLOCK_MONOTONIC:
+    case CLOCK_MONOTONIC_COARSE:
+    case CLOCK_MONOTONIC_RAW:
+    case CLOCK_BOOTTIME:
+        return page->steady_offset_ns;
+    default:
+        return 0;
+    }
+}
 
 /* A point sends its name and waits for one of these. */
 enum { POINT_PASS = 'p', POINT_FAIL = 'f' };

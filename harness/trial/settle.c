@@ -192,7 +192,8 @@ static bool run_dry(struct trial *trial)
         return false;
     if (!trial->rig->deaf)
         trial->rig->deaf = clock_deaf_service(&trial->lane->clock, &trial->lane->tree);
-    if (trial->rig->deaf && trial->starting && !trial->order->baseline)
+    if ((trial->rig->deaf || trial->lane->clock.has_go) && trial->starting &&
+        !trial->order->baseline)
         connections_find_stray(trial->lane);
     notice_refusals(trial);
     owed_observe(trial);

@@ -158,7 +158,7 @@ static void note_blind_spots(struct trial *trial)
 {
     struct rig *rig = trial->rig;
     struct trial_result *result = trial->result;
-    if (rig->deaf)
+    if (rig->deaf || rig->lane->clock.has_go)
         connections_find_stray(rig->lane);
     g_autofree char *stray = stray_connection(rig);
     if (stray) {
