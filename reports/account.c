@@ -98,6 +98,8 @@ static char *effort_text(const struct scenario_result *scenario)
                     plural(scenario->trials->len), seconds);
     if (scenario->depth_completed > 1)
         g_string_append_printf(text, ", to depth %u", scenario->depth_completed);
+    if (scenario->share->partial)
+        g_string_append(text, ", in this shard only");
     return g_string_free(text, false);
 }
 
@@ -168,7 +170,9 @@ char *run_totals(const struct run_result *run)
     static const char *const outcomes[VERDICT_COUNT] = {"passed", "inconclusive", "failed"};
     struct run_tally tally = run_tally(run);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%u scenario%s", run->scenarios->len, plural(run->scenarios->len));
+    if (run->shards > 0)
+        g_string_printf(text, "shard %u/%u only, of ", run->shard, run->shards);
+    g_string_append_printf(text, "%u scenario%s", run->scenarios->len, plural(run->scenarios->len));
     const char *separator = ":";
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         if (tally.verdicts[verdict] == 0)

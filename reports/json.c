@@ -1,111 +1,86 @@
-/* report.json: the whole result, for programs. */
+/* report.json: the whole result, for programs and for `crashwindow report`. */
 #include "reports/formats.h"
+#include "reports/reports.h"
 
+#include "model/record_text.h"
 #include "model/result_json.h"
-
-#include <string.h>
-
-enum { REPORT_FORMAT = 1 };
-
-static json_t *text_or_null(const char *text)
-{
-    return text ? json_text(text, strlen(text)) : json_null();
-}
-
-static json_t *lines_to_json(const GPtrArray *lines)
-{
-    json_t *array = json_array();
-    EACH (char, line, lines)
-        json_array_append_new(array, text_or_null(line));
-    return array;
-}
-
-static json_t *trial_or_null(const struct trial_result *trial)
-{
-    if (!trial)
-        return json_null();
-    json_t *json = trial_result_to_json(trial);
-    json_object_del(json, "baseline"); /* It is the lanes' business, and may hold whole tables. */
-    return json;
-}
-
-static json_t *violations_to_json(const GPtrArray *violations)
-{
-    json_t *array = json_array();
-    EACH (struct violation, violation, violations) {
-        json_t *json = finding_to_json(violation->finding);
-        json_object_set_new(json, "schedule", text_or_null(violation->trial->schedule));
-        json_object_set_new(json, "reproduced", json_boolean(violation->reproduced));
-        json_object_set_new(json, "trials", json_integer(violation->trials));
-        json_object_set_new(json, "first_trial", json_integer(violation->first_trial));
-        json_object_set_new(json, "replay", text_or_null(violation->replay));
-        json_object_set_new(json, "trial", trial_or_null(violation->trial));
-        json_array_append_new(array, json);
-    }
-    return array;
-}
-
-static json_t *counts_by_check(const GPtrArray *all)
-{
-    json_t *object = json_object();
-    EACH (struct counts, counts, all)
-        json_object_set_new(object, counts->check, counts_to_json(counts));
-    return object;
-}
-
-static json_t *summaries_to_json(const GPtrArray *trials)
-{
-    json_t *array = json_array();
-    EACH (struct trial_summary, summary, trials)
-        json_array_append_new(array, trial_summary_to_json(summary));
-    return array;
-}
-
-static json_t *scenario_to_json(const struct scenario_result *scenario)
-{
-    const struct {
-        const char *name;
-        json_t *value;
-    } members[] = {
-        {"name", text_or_null(scenario->name)},
-        {"file", text_or_null(scenario->file)},
-        {"verdict", json_string(verdict_names[scenario->verdict])},
-        {"reasons", lines_to_json(scenario->reasons)},
-        {"notes", lines_to_json(scenario->notes)},
-        {"expected_violation", text_or_null(scenario->expected_violation)},
-        {"windows", json_integer(scenario->windows->len)},
-        {"trials", json_integer(scenario->trials->len)},
-        {"seconds", json_real(scenario->seconds)},
-        {"depth_completed", json_integer(scenario->depth_completed)},
-        {"oldest_pending_us", json_integer(scenario->oldest_pending_us)},
-        {"counts", counts_by_check(scenario->counts)},
-        {"violations", violations_to_json(scenario->violations)},
-        {"window_names", lines_to_json(scenario->windows)},
-        {"unreached", lines_to_json(scenario->unreached)},
-        {"trial_summaries", summaries_to_json(scenario->trials)},
-        {"clean", trial_or_null(scenario->clean)},
-    };
-    json_t *object = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
-        json_object_set_new(object, members[i].name, members[i].value);
-    return object;
-}
-
-static int append_bytes(const char *bytes, size_t size, void *text)
-{
-    g_string_append_len(text, bytes, (gssize)size);
-    return 0;
-}
 
 char *json_report(const struct run_result *run)
 {
-    json_t *scenarios = json_array();
-    EACH (struct scenario_result, scenario, run->scenarios)
-        json_array_append_new(scenarios, scenario_to_json(scenario));
-    g_autoptr(json_t) report =
-        json_pack("{s:i, s:s, s:o}", "format", REPORT_FORMAT, "verdict",
-                  verdict_names[run_result_verdict(run)], "scenarios", scenarios);
-    GString *text = g_string_new(NULL);
-    json_dump_callback(report, append_bytes, text, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
-    return g_string_free(g_string_append_c(text, '\n'), false);
+    return record_to_text(run_result_fields, run);
+}
+
+static bool check_schedule(const char *text, GError **error)
+{
+    g_autoptr(Schedule) schedule = schedule_parse(text, error);
+    return schedule != NULL;
+}
+
+static bool check_violation(const struct scenario_result *scenario,
+                            const struct violation *violation, GError **error)
+{
+    if (!violation->trial)
+        return FAIL(error, "a violation has no trial");
+    if (MAX(violation->first_trial, violation->shown_trial) > scenario->trials->len ||
+        (scenario->share->partial && MIN(violation->first_trial, violation->shown_trial) == 0))
+        return FAIL(error, "a violation names a trial that is not there");
+    return check_schedule(violation->trial->schedule, error);
+}
+
+static bool check_scenario(const struct run_result *run, const struct scenario_result *scenario,
+                           GError **error)
+{
+    if (scenario->share->partial != (run->shards > 0))
+        return FAIL(error, "its share does not agree with `shards`");
+    EACH (const struct violation, violation, scenario->violations) {
+        if (!check_violation(scenario, violation, error))
+            return false;
+    }
+    bool objections = scenario->reasons->len > 0 || scenario->violations->len > 0;
+    EACH (const struct trial_summary, summary, scenario->trials) {
+        objections |= summary->verdict != VERDICT_PASS;
+        if (!check_schedule(summary->schedule, error))
+            return false;
+    }
+    EACH (const char, schedule, scenario->share->offered) {
+        if (!(*schedule || FAIL(error, "a schedule is empty")) || !check_schedule(schedule, error))
+            return false;
+    }
+    bool earned = scenario->clean && scenario->trials->len > 0 &&
+                  (!objections || scenario->expected_violation);
+    return scenario->verdict != VERDICT_PASS || earned ||
+           FAIL(error, "its pass does not agree with the rest");
+}
+
+/* What the types cannot say, and drawing and merging rely on. */
+static bool check_run(const struct run_result *run, GError **error)
+{
+    if (run->scenarios->len == 0)
+        return FAIL(error, "it has no scenario");
+    if (run->shard > run->shards || run->shards > MAX_SHARDS)
+        return FAIL(error, "there is no shard %u of %u", run->shard, run->shards);
+    EACH (const struct scenario_result, scenario, run->scenarios) {
+        if (!check_scenario(run, scenario, error)) {
+            g_prefix_error(error, "scenario %u: ", scenario_index + 1);
+            return false;
+        }
+    }
+    return true;
+}
+
+struct run_result *report_parse(const char *file, const char *text, GError **error)
+{
+    g_autoptr(RunResult) run = run_result_new();
+    g_autoptr(GError) flaw = NULL;
+    bool read = record_from_text(run_result_fields, text, run, &flaw);
+    if (run->format != REPORT_FORMAT)
+        (void)FAIL(error, "%s has format %u, and this crashwindow reads format %d", file,
+                   run->format, REPORT_FORMAT);
+    else if (!read)
+        (void)FAIL(error, "%s:%s; it is damaged, or not a report.json", file, flaw->message);
+    else if (!check_run(run, &flaw))
+        (void)FAIL(error, "%s is damaged: %s", file, flaw->message);
+    else
+        return g_steal_pointer(&run);
+    return NULL;
 }

@@ -31,12 +31,12 @@ static const char *problem_type(const struct scenario_result *scenario)
     return violation_kind_names[first->finding->kind];
 }
 
-static void append_case(GString *xml, const struct scenario_result *scenario)
+static void append_case(GString *xml, const struct scenario_result *scenario, const char *shard)
 {
     g_autofree char *name = text_excerpt(scenario->name, strlen(scenario->name), SIZE_MAX);
     g_autofree char *file = text_excerpt(scenario->file, strlen(scenario->file), SIZE_MAX);
     /* GitLab merges cases with the same class and name, and two files may share a name. */
-    append_markup(xml, "    <testcase classname=\"%s\" name=\"%s\"", file, name);
+    append_markup(xml, "    <testcase classname=\"%s\" name=\"%s%s\"", file, name, shard);
     append_time(xml, scenario->seconds);
 
     g_auto(Page) page = page_new(false);
@@ -66,7 +66,8 @@ char *junit_report(const struct run_result *run)
     GString *xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     open_suite(xml, "<testsuites", run);
     open_suite(xml, "  <testsuite", run);
+    g_autofree char *shard = g_strdup_printf(" (shard %u/%u)", run->shard, run->shards);
     EACH (struct scenario_result, scenario, run->scenarios)
-        append_case(xml, scenario);
+        append_case(xml, scenario, run->shards ? shard : "");
     return g_string_free(g_string_append(xml, "  </testsuite>\n</testsuites>\n"), false);
 }

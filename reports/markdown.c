@@ -56,10 +56,11 @@ char *markdown_report(const struct run_result *run)
     g_autofree char *totals = run_totals(run);
     GString *markdown = g_string_new(NULL);
     g_string_printf(markdown,
-                    "# crashwindow: %s\n\n%s.\n\n"
+                    "# crashwindow: %s%s\n\n%s.\n\n"
                     "| scenario | verdict | windows | trials | time | finding |\n"
                     "| --- | --- | ---: | ---: | ---: | --- |\n",
-                    verdict_names[run_result_verdict(run)], totals);
+                    verdict_names[run_result_verdict(run)], run->shards ? " in one shard" : "",
+                    totals);
     EACH (struct scenario_result, scenario, run->scenarios)
         append_row(markdown, scenario);
     for (int verdict = VERDICT_FAIL; verdict >= VERDICT_PASS; verdict--)

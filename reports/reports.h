@@ -9,6 +9,9 @@
 /* Creates `folder` if need be and replaces each report in it atomically. Other files stay. */
 bool reports_write(const struct run_result *run, const char *folder, GError **error);
 
+/* Reads the text of a report.json, of this release or an earlier one. `file` is for errors. */
+struct run_result *report_parse(const char *file, const char *text, GError **error);
+
 /* Holds no resources, so there is nothing to close. */
 struct terminal {
     FILE *out;

@@ -45,9 +45,9 @@ const struct trial_result *sighting_shown(const struct sighting *sighting)
     return sighting->shrunk ? sighting->shrunk : sighting->trial;
 }
 
-char *sighting_cause_key(const struct sighting *sighting, const struct finding *finding)
+char *cause_key(const struct schedule *struck, const struct finding *finding)
 {
-    const struct fault *last = schedule_last(sighting->struck);
+    const struct fault *last = schedule_last(struck);
     return g_strdup_printf("%s %s %s", violation_kind_names[finding->kind],
                            last ? last->window.service : "", finding->check);
 }
@@ -63,31 +63,38 @@ const struct finding *trial_finding_like(const struct trial_result *trial,
 }
 
 /* What makes a schedule harder to follow, the weightiest first. */
-enum burden { FAULTS, VARIANTS, NOT_KILLS, POINTS, OCCURRENCES, NUMBER, BURDEN_COUNT };
+enum burden { FAULTS, VARIANTS, NOT_KILLS, POINTS, OCCURRENCES, BURDEN_COUNT };
 
-static void weigh(const struct sighting *sighting, unsigned burdens[BURDEN_COUNT])
+static void weigh(const struct schedule *schedule, unsigned burdens[BURDEN_COUNT])
 {
-    EACH (const struct fault, fault, sighting->struck->faults) {
+    EACH (const struct fault, fault, schedule->faults) {
         burdens[FAULTS]++;
         burdens[VARIANTS] += fault->variant != VARIANT_NONE;
         burdens[NOT_KILLS] += fault->kind != FAULT_KILL;
         burdens[POINTS] += fault->window.step == STEP_POINT;
         burdens[OCCURRENCES] += fault->window.n;
     }
-    burdens[NUMBER] = sighting->number;
+}
+
+int schedules_compare_simplicity(const struct schedule *a, const struct schedule *b)
+{
+    unsigned ours[BURDEN_COUNT] = {0};
+    unsigned theirs[BURDEN_COUNT] = {0};
+    weigh(a, ours);
+    weigh(b, theirs);
+    for (enum burden burden = 0; burden < BURDEN_COUNT; burden++) {
+        if (ours[burden] != theirs[burden])
+            return ours[burden] < theirs[burden] ? -1 : 1;
+    }
+    return 0;
 }
 
 static int compare_simplicity(const void *left, const void *right)
 {
-    unsigned a[BURDEN_COUNT] = {0};
-    unsigned b[BURDEN_COUNT] = {0};
-    weigh(*(struct sighting *const *)left, a);
-    weigh(*(struct sighting *const *)right, b);
-    for (enum burden burden = 0; burden < BURDEN_COUNT; burden++) {
-        if (a[burden] != b[burden])
-            return a[burden] < b[burden] ? -1 : 1;
-    }
-    return 0;
+    const struct sighting *a = *(struct sighting *const *)left;
+    const struct sighting *b = *(struct sighting *const *)right;
+    int order = schedules_compare_simplicity(a->struck, b->struck);
+    return order ? order : (int)a->number - (int)b->number;
 }
 
 static void cause_free(void *data)
@@ -100,7 +107,7 @@ static void cause_free(void *data)
 static void file_under_cause(GPtrArray *causes, GHashTable *by_key, struct sighting *sighting,
                              const struct finding *finding)
 {
-    g_autofree char *key = sighting_cause_key(sighting, finding);
+    g_autofree char *key = cause_key(sighting->struck, finding);
     struct cause *cause = g_hash_table_lookup(by_key, key);
     if (!cause) {
         cause = g_new0(struct cause, 1);

@@ -29,7 +29,10 @@ void sighting_free(struct sighting *sighting);
 const struct trial_result *sighting_shown(const struct sighting *sighting);
 
 /* The same for findings of one cause. */
-char *sighting_cause_key(const struct sighting *sighting, const struct finding *finding);
+char *cause_key(const struct schedule *struck, const struct finding *finding);
+
+/* Below zero if `a` is easier to follow than `b`. */
+int schedules_compare_simplicity(const struct schedule *a, const struct schedule *b);
 
 struct cause {
     const struct finding *like; /* One of its findings, for the check and the kind. */

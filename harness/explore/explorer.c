@@ -1,7 +1,8 @@
 /* What follows from each result: a retry, an `abandon` variant, or one more fault. */
 #include "explore/explorer.h"
-#include "explore/coverage.h"
 #include "explore/offer.h"
+#include "explore/rank.h"
+#include "explore/shard.h"
 #include "explore/shrink.h"
 
 /* A race can take a window away from one run; it seldom does so three times. */
@@ -15,7 +16,7 @@ struct explorer {
     const struct history *clean;
     struct search_limits limits;
     struct frontier *frontier;
-    struct coverage *coverage;
+    GPtrArray *offered; /* char: the clean run's schedules, in the order of its history. */
     struct omissions omissions;
 };
 
@@ -30,45 +31,39 @@ static enum tier tier_of(const struct fault *last, const struct fault *next)
 
 static GQuark fault_quark(const struct fault *fault)
 {
-    g_autoptr(Schedule) alone = schedule_new();
-    schedule_append(alone, fault);
-    g_autofree char *text = schedule_text(alone);
+    g_autofree char *text = fault_text(fault);
     return g_quark_from_string(text);
 }
 
-static void add_tier(struct explorer *explorer, const struct schedule *prefix,
-                     const GPtrArray *offers, enum tier tier)
+/* A GArray of GQuark, each once. */
+static GArray *faults_in_tier(const GPtrArray *offers, const struct fault *last, enum tier tier)
 {
-    g_autoptr(GArray) faults = g_array_new(false, false, sizeof(GQuark));
+    GArray *faults = g_array_new(false, false, sizeof(GQuark));
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     EACH (const struct offer, offer, offers) {
-        if (tier_of(schedule_last(prefix), &offer->fault) != tier)
+        if (tier_of(last, &offer->fault) != tier)
             continue;
         GQuark fault = fault_quark(&offer->fault);
         if (g_hash_table_add(seen, (char *)g_quark_to_string(fault)))
             g_array_append_val(faults, fault);
     }
-    g_autofree char *text = schedule_text(prefix);
-    struct rank rank = {.depth = prefix->faults->len + 1, .tier = tier};
-    frontier_add_batch(explorer->frontier, text, faults, rank);
+    return faults;
 }
 
-static void add_offers(struct explorer *explorer, const struct schedule *prefix,
-                       const struct history *history)
+static void add_first_faults(struct explorer *explorer)
 {
-    bool deep = prefix->faults->len > 0;
-    struct offer_rules rules = {
-        .scenario = explorer->scenario,
-        .faults = explorer->limits.faults,
-        .clean = deep ? explorer->clean : NULL,
-        .prune = deep && explorer->limits.prune,
-    };
-    g_autoptr(GPtrArray) offers = offers_list(history, &rules, &explorer->omissions);
-    if (!deep)
-        explorer->coverage = coverage_new(offers);
+    const struct search_limits *limits = &explorer->limits;
+    struct offer_rules rules = {.scenario = explorer->scenario, .faults = limits->faults};
+    g_autoptr(GPtrArray) offers = offers_list(explorer->clean, &rules, &explorer->omissions);
+    EACH (const struct offer, offer, offers)
+        g_ptr_array_add(explorer->offered, fault_text(&offer->fault));
     offers_sort(offers);
-    for (enum tier tier = 0; tier < TIER_COUNT; tier++)
-        add_tier(explorer, prefix, offers, tier);
+    g_autoptr(GArray) faults = faults_in_tier(offers, NULL, TIER_OTHER);
+    for (guint turn = 0; turn < faults->len; turn++) {
+        const char *fault = g_quark_to_string(g_array_index(faults, GQuark, turn));
+        if (shard_owns(limits->shard, limits->shards, explorer->scenario->name, fault))
+            frontier_add(explorer->frontier, fault, rank_new(1, TIER_OTHER, turn, ""), 0);
+    }
 }
 
 struct explorer *explorer_new(const struct scenario *scenario, const struct history *clean,
@@ -79,15 +74,15 @@ struct explorer *explorer_new(const struct scenario *scenario, const struct hist
     explorer->clean = clean;
     explorer->limits = limits;
     explorer->frontier = frontier_new();
-    g_autoptr(Schedule) empty = schedule_new();
-    add_offers(explorer, empty, clean);
+    explorer->offered = g_ptr_array_new_with_free_func(g_free);
+    add_first_faults(explorer);
     return explorer;
 }
 
 void explorer_free(struct explorer *explorer)
 {
     frontier_free(explorer->frontier);
-    coverage_free(explorer->coverage);
+    g_ptr_array_unref(explorer->offered);
     g_free(explorer);
 }
 
@@ -96,12 +91,25 @@ struct job *explorer_next(struct explorer *explorer)
     return frontier_next(explorer->frontier);
 }
 
-void explorer_extend(struct explorer *explorer, const struct trial_result *trial)
+void explorer_extend(struct explorer *explorer, const struct trial_result *trial, const char *rank)
 {
     g_autoptr(Schedule) schedule = schedule_of(trial);
     guint depth = schedule->faults->len;
-    if (depth > 0 && depth < explorer->limits.depth && trial->faults_struck >= depth)
-        add_offers(explorer, schedule, trial->history);
+    if (depth == 0 || depth >= explorer->limits.depth || trial->faults_struck < depth)
+        return;
+    struct offer_rules rules = {
+        .scenario = explorer->scenario,
+        .faults = explorer->limits.faults,
+        .clean = explorer->clean,
+        .prune = explorer->limits.prune,
+    };
+    g_autoptr(GPtrArray) offers = offers_list(trial->history, &rules, &explorer->omissions);
+    offers_sort(offers);
+    for (enum tier tier = 0; tier < TIER_COUNT; tier++) {
+        g_autoptr(GArray) faults = faults_in_tier(offers, schedule_last(schedule), tier);
+        frontier_add_batch(explorer->frontier, trial->schedule, faults,
+                           rank_new(depth + 1, tier, 0, rank));
+    }
 }
 
 static void add_abandon(struct explorer *explorer, const struct job *job, struct schedule *schedule)
@@ -111,7 +119,7 @@ static void add_abandon(struct explorer *explorer, const struct job *job, struct
         return;
     last->variant = VARIANT_ABANDON;
     g_autofree char *text = schedule_text(schedule);
-    frontier_add(explorer->frontier, text, job->rank, 0);
+    frontier_add(explorer->frontier, text, rank_next_generation(job->rank), 0);
 }
 
 /* Returns whether the job's result counts as a trial. */
@@ -121,25 +129,25 @@ static bool follow_up(struct explorer *explorer, const struct job *job)
     g_autoptr(Schedule) schedule = schedule_of(trial);
     bool reached = trial->faults_struck >= schedule->faults->len;
     if (!reached && job->retries < MAX_RETRIES) {
-        frontier_add(explorer->frontier, job->schedule, job->rank, job->retries + 1);
+        frontier_add(explorer->frontier, job->schedule, rank_next_generation(job->rank),
+                     job->retries + 1);
         return trial_result_verdict(trial) != VERDICT_PASS;
     }
-    coverage_record(explorer->coverage, schedule, reached);
     if (reached)
         add_abandon(explorer, job, schedule);
     if (trial->findings->len == 0)
-        explorer_extend(explorer, trial);
+        explorer_extend(explorer, trial, job->rank);
     return true;
 }
 
-struct trial_result *explorer_take(struct explorer *explorer, bool skipping)
+struct job *explorer_take(struct explorer *explorer, bool skipping)
 {
     for (;;) {
         g_autoptr(Job) job = frontier_take(explorer->frontier, skipping);
         if (!job)
             return NULL;
         if (follow_up(explorer, job))
-            return g_steal_pointer(&job->result);
+            return g_steal_pointer(&job);
     }
 }
 
@@ -152,15 +160,9 @@ void explorer_report(const struct explorer *explorer, struct scenario_result *re
 {
     unsigned unfinished = frontier_depth(explorer->frontier);
     result->depth_completed = unfinished ? unfinished - 1 : explorer->limits.depth;
-    coverage_report(explorer->coverage, result);
-    if (explorer->omissions.repeats > 0)
-        lines_add(result->notes,
-                  "beyond depth 1, retry loops were faulted in their first and last rounds only "
-                  "(steps left out: %u)",
-                  explorer->omissions.repeats);
-    if (explorer->omissions.pruned > 0)
-        lines_add(result->notes,
-                  "beyond depth 1, faults equivalent to others were left out (%u); "
-                  "--no-prune tries them",
-                  explorer->omissions.pruned);
+    struct share *share = result->share;
+    share->explored = true;
+    share->repeats = explorer->omissions.repeats;
+    share->pruned = explorer->omissions.pruned;
+    lines_replace(share->offered, explorer->offered);
 }

@@ -10,6 +10,7 @@ struct search_limits {
     fault_set faults;
     unsigned depth;
     bool prune;
+    unsigned shard, shards; /* As in `--shard I/N`. With no shards, the search is whole. */
 };
 
 typedef struct explorer Explorer;
@@ -23,16 +24,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explorer, explorer_free)
 /* A job to run, which the explorer owns. NULL if none can start until others have ended. */
 struct job *explorer_next(struct explorer *explorer);
 
-/* Gives up the next result in the order of the search, or NULL if that has not come yet. A search
- * that is cut short sets `skipping` to get the rest. A try that showed nothing and is made again
- * is not returned. */
-struct trial_result *explorer_take(struct explorer *explorer, bool skipping);
+/* Gives up the next job in the order of the search, or NULL if its result has not come yet. A
+ * search that is cut short sets `skipping` to get the rest. A try that showed nothing and is made
+ * again is not returned. */
+struct job *explorer_take(struct explorer *explorer, bool skipping);
 
 /* Explores onward from a trial that had seemed to fail, and passed after all. */
-void explorer_extend(struct explorer *explorer, const struct trial_result *trial);
+void explorer_extend(struct explorer *explorer, const struct trial_result *trial, const char *rank);
 
 /* How many trials are known to remain. */
 size_t explorer_remaining(const struct explorer *explorer);
 
-/* Fills in what was covered and what was not: windows, unreached, depth, reasons and notes. */
+/* Fills in the depth that was completed, what was offered and what was left out. */
 void explorer_report(const struct explorer *explorer, struct scenario_result *result);

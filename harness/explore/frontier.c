@@ -1,11 +1,14 @@
 /* Two queues sorted by rank: batches that wait, and jobs that were handed out. */
 #include "explore/frontier.h"
+#include "explore/rank.h"
+
+#include <string.h>
 
 /* Results wait in memory behind a slow trial; this many at most. */
 enum { MAX_AHEAD = 256 };
 
 struct batch {
-    struct rank rank; /* Of its next job. */
+    char *rank; /* Of its next job. */
     char *prefix;
     const GQuark *faults; /* The next one. NULL if `prefix` is the whole schedule. */
     unsigned left;
@@ -13,30 +16,23 @@ struct batch {
 };
 
 struct frontier {
-    GTree *waiting;    /* struct rank to struct batch */
-    GTree *started;    /* struct rank to struct job */
+    GTree *waiting;    /* A rank to struct batch */
+    GTree *started;    /* A rank to struct job */
     GHashTable *lists; /* GBytes of GQuark. Many histories offer the very same faults. */
-    unsigned batches;
+
     size_t size;
 };
 
 static int compare_ranks(const void *left, const void *right, G_GNUC_UNUSED void *unused)
 {
-    const struct rank *a = left;
-    const struct rank *b = right;
-    if (a->depth != b->depth)
-        return a->depth < b->depth ? -1 : 1;
-    if (a->tier != b->tier)
-        return a->tier < b->tier ? -1 : 1;
-    if (a->turn != b->turn)
-        return a->turn < b->turn ? -1 : 1;
-    return (a->batch > b->batch) - (a->batch < b->batch);
+    return strcmp(left, right);
 }
 
 void job_free(struct job *job)
 {
     g_clear_pointer(&job->result, trial_result_free);
     g_free(job->schedule);
+    g_free(job->rank);
     g_free(job);
 }
 
@@ -44,6 +40,7 @@ static void batch_free(void *data)
 {
     struct batch *batch = data;
     g_free(batch->prefix);
+    g_free(batch->rank);
     g_free(batch);
 }
 
@@ -69,22 +66,23 @@ static void enqueue(struct frontier *frontier, const char *prefix, struct batch 
 {
     struct batch *batch = g_memdup2(&model, sizeof model);
     batch->prefix = g_strdup(prefix);
-    batch->rank.batch = frontier->batches++;
+
     frontier->size += batch->left;
-    g_tree_insert(frontier->waiting, &batch->rank, batch);
+    g_tree_insert(frontier->waiting, batch->rank, batch);
 }
 
-void frontier_add(struct frontier *frontier, const char *schedule, struct rank rank,
-                  unsigned retries)
+void frontier_add(struct frontier *frontier, const char *schedule, char *rank, unsigned retries)
 {
     enqueue(frontier, schedule, (struct batch){.rank = rank, .left = 1, .retries = retries});
 }
 
 void frontier_add_batch(struct frontier *frontier, const char *prefix, const GArray *faults,
-                        struct rank rank)
+                        char *rank)
 {
-    if (faults->len == 0)
+    if (faults->len == 0) {
+        g_free(rank);
         return;
+    }
     g_autoptr(GBytes) list = g_bytes_new(faults->data, faults->len * sizeof(GQuark));
     if (!g_hash_table_contains(frontier->lists, list))
         g_hash_table_add(frontier->lists, g_bytes_ref(list));
@@ -103,7 +101,7 @@ static bool first_is_waiting(const struct frontier *frontier)
 {
     const struct batch *batch = first_in(frontier->waiting);
     const struct job *job = first_in(frontier->started);
-    return batch && (!job || compare_ranks(&batch->rank, &job->rank, NULL) < 0);
+    return batch && (!job || strcmp(batch->rank, job->rank) < 0);
 }
 
 static char *next_schedule(struct batch *batch)
@@ -123,12 +121,12 @@ struct job *frontier_next(struct frontier *frontier)
     job->schedule = next_schedule(batch);
     job->rank = batch->rank;
     job->retries = batch->retries;
-    g_tree_insert(frontier->started, &job->rank, job);
+    g_tree_insert(frontier->started, job->rank, job);
 
-    g_tree_steal(frontier->waiting, &batch->rank);
-    batch->rank.turn++;
+    g_tree_steal(frontier->waiting, batch->rank);
+    batch->rank = rank_next_turn(job->rank);
     if (--batch->left > 0)
-        g_tree_insert(frontier->waiting, &batch->rank, batch);
+        g_tree_insert(frontier->waiting, batch->rank, batch);
     else
         batch_free(batch);
     return job;
@@ -142,7 +140,7 @@ struct job *frontier_take(struct frontier *frontier, bool skipping)
          node = skipping ? g_tree_node_next(node) : NULL) {
         struct job *job = g_tree_node_value(node);
         if (job->result) {
-            g_tree_steal(frontier->started, &job->rank);
+            g_tree_steal(frontier->started, job->rank);
             frontier->size--;
             return job;
         }
@@ -158,7 +156,7 @@ size_t frontier_size(const struct frontier *frontier)
 unsigned frontier_depth(const struct frontier *frontier)
 {
     if (first_is_waiting(frontier))
-        return ((const struct batch *)first_in(frontier->waiting))->rank.depth;
+        return rank_depth(((const struct batch *)first_in(frontier->waiting))->rank);
     const struct job *job = first_in(frontier->started);
-    return job ? job->rank.depth : 0;
+    return job ? rank_depth(job->rank) : 0;
 }

@@ -5,17 +5,9 @@
 
 #include "model/result.h"
 
-/* Lower comes first, member by member. */
-struct rank {
-    unsigned depth;
-    unsigned tier;
-    unsigned turn;  /* Counts up through a batch, so that batches take turns. */
-    unsigned batch; /* Set by the frontier. */
-};
-
 typedef struct job {
     char *schedule;
-    struct rank rank;
+    char *rank; /* See rank.h. */
     unsigned retries;
     struct trial_result *result; /* Whoever ran the job puts it here; the job owns it. */
 } Job;
@@ -28,13 +20,13 @@ struct frontier;
 struct frontier *frontier_new(void);
 void frontier_free(struct frontier *frontier);
 
-void frontier_add(struct frontier *frontier, const char *schedule, struct rank rank,
-                  unsigned retries);
+/* Both take `rank`. */
+void frontier_add(struct frontier *frontier, const char *schedule, char *rank, unsigned retries);
 
 /* Adds `prefix` followed by each of `faults`, a GArray of GQuark. The schedules are spelt out only
  * when they are handed out: a deep search offers millions, and runs few of them. */
 void frontier_add_batch(struct frontier *frontier, const char *prefix, const GArray *faults,
-                        struct rank rank);
+                        char *rank);
 
 /* A job to run, which the frontier still owns. NULL if none can start until others have ended. */
 struct job *frontier_next(struct frontier *frontier);

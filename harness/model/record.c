@@ -26,13 +26,30 @@ static char *bytes_from_json(const json_t *json)
     return g_strndup((const char *)bytes, size);
 }
 
+static json_t *text_to_json(const struct field *field, const char *text)
+{
+    if (!text)
+        return json_null();
+    return field->readable ? json_text(text, strlen(text)) : bytes_to_json(text);
+}
+
 static json_t *array_to_json(const struct field *field, const GPtrArray *members)
 {
     json_t *array = json_array();
     EACH (void, member, members)
         json_array_append_new(array, field->record ? record_to_json(field->record->fields, member)
-                                                   : bytes_to_json(member));
+                                                   : text_to_json(field, member));
     return array;
+}
+
+static json_t *keyed_to_json(const struct field *field, const GPtrArray *members)
+{
+    const struct field *key = field->record->fields;
+    json_t *object = json_object();
+    EACH (void, member, members)
+        json_object_set_new(object, G_STRUCT_MEMBER(char *, member, key->offset),
+                            record_to_json(key + 1, member));
+    return object;
 }
 
 static json_t *faults_to_json(fault_set set)
@@ -41,17 +58,21 @@ static json_t *faults_to_json(fault_set set)
     return json_string_nocheck(text);
 }
 
-/* NULL if the member holds its default, unless `always`. */
-static json_t *field_to_json(const struct field *field, const void *member, bool always)
+json_t *field_to_json(const struct field *field, const void *owner)
 {
+    if (field->written && !field->written(owner))
+        return NULL;
+    bool always = field->written || field->required;
+    const void *member = (const char *)owner + field->offset;
     const char *const *text = member;
     const unsigned *number = member;
     const GPtrArray *const *array = member;
+    const void *const *pointer = member;
     switch (field->type) {
     case FIELD_TEXT:
-        return *text && (always || **text) ? bytes_to_json(*text) : NULL;
+        return *text && (always || **text) ? text_to_json(field, *text) : NULL;
     case FIELD_OPTIONAL:
-        return *text ? bytes_to_json(*text) : NULL;
+        return always || *text ? text_to_json(field, *text) : NULL;
     case FIELD_INT64:
         return always || *(const int64_t *)member ? json_integer(*(const int64_t *)member) : NULL;
     case FIELD_UNSIGNED:
@@ -66,26 +87,59 @@ static json_t *field_to_json(const struct field *field, const void *member, bool
         return *number ? faults_to_json(*number) : NULL;
     case FIELD_JSON:
         return json_incref(*(json_t *const *)member);
+    case FIELD_RECORD:
+        if (*pointer)
+            return record_to_json(field->record->fields, *pointer);
+        return always ? json_null() : NULL;
+    case FIELD_DERIVED:
+        return field->derive(owner);
     default:
-        return always || (*array)->len ? array_to_json(field, *array) : NULL;
+        if (!always && (*array)->len == 0)
+            return NULL;
+        return field->keyed ? keyed_to_json(field, *array) : array_to_json(field, *array);
     }
 }
 
 json_t *record_to_json(const struct field *fields, const void *owner)
 {
     json_t *object = json_object();
-    for (const struct field *field = fields; field->name; field++) {
-        if (field->written && !field->written(owner))
-            continue;
-        json_t *value = field_to_json(field, (const char *)owner + field->offset, field->written);
-        if (value)
+    EACH_FIELD (field, fields) {
+        json_t *value = field_to_json(field, owner);
+        if (value && field->inlined)
+            json_object_update_new(object, value);
+        else if (value)
             json_object_set_new_nocheck(object, field->name, value);
     }
     return object;
 }
 
+void *record_create(const struct record *record)
+{
+    return record->create ? record->create() : g_malloc0(record->size);
+}
+
+size_t field_size(const struct field *field)
+{
+    switch (field->type) {
+    case FIELD_INT64:
+    case FIELD_DOUBLE:
+        return sizeof(int64_t);
+    case FIELD_UNSIGNED:
+    case FIELD_ENUM:
+    case FIELD_FAULTS:
+        return sizeof(unsigned);
+    case FIELD_BOOL:
+        return sizeof(bool);
+    case FIELD_DERIVED:
+        return 0;
+    default:
+        return sizeof(void *);
+    }
+}
+
 static bool text_from_json(const json_t *json, char **text, GError **error)
 {
+    g_free(*text);
     *text = bytes_from_json(json);
     return *text || FAIL(error, "expected a string");
 }
@@ -95,9 +149,7 @@ static bool array_from_json(const struct field *field, const json_t *json, GPtrA
 {
     const struct record *record = field->record;
     for (size_t i = 0; i < json_array_size(json); i++) {
-        void *member = record ? g_malloc0(record->size) : NULL;
-        if (record && record->init)
-            record->init(member);
+        void *member = record ? record_create(record) : NULL;
         g_ptr_array_add(members, member);
         const json_t *item = json_array_get(json, i);
         if (record ? !record_from_json(record->fields, item, member, error)
@@ -105,6 +157,30 @@ static bool array_from_json(const struct field *field, const json_t *json, GPtrA
             return false;
     }
     return json_is_array(json) || FAIL(error, "expected an array");
+}
+
+static bool keyed_from_json(const struct field *field, json_t *json, GPtrArray *members,
+                            GError **error)
+{
+    const struct field *key = field->record->fields;
+    const char *name;
+    const json_t *item;
+    json_object_foreach (json, name, item) {
+        void *member = record_create(field->record);
+        g_ptr_array_add(members, member);
+        G_STRUCT_MEMBER(char *, member, key->offset) = g_strdup(name);
+        if (!record_from_json(key + 1, item, member, error))
+            return false;
+    }
+    return json_is_object(json) || FAIL(error, "expected an object");
+}
+
+static bool pointer_from_json(const struct record *record, const json_t *json, void **pointer,
+                              GError **error)
+{
+    if (!*pointer)
+        *pointer = record_create(record);
+    return record_from_json(record->fields, json, *pointer, error);
 }
 
 static bool enum_from_json(const struct field *field, const char *name, unsigned *value,
@@ -115,14 +191,15 @@ static bool enum_from_json(const struct field *field, const char *name, unsigned
     return index >= 0;
 }
 
-static bool field_from_json(const struct field *field, json_t *json, void *member, GError **error)
+static bool member_from_json(const struct field *field, json_t *json, void *member, GError **error)
 {
     const char *word = json_is_string(json) ? json_string_value(json) : "";
     json_int_t integer = json_integer_value(json);
     switch (field->type) {
     case FIELD_TEXT:
-    case FIELD_OPTIONAL:
         return text_from_json(json, member, error);
+    case FIELD_OPTIONAL:
+        return json_is_null(json) || text_from_json(json, member, error);
     case FIELD_INT64:
         *(int64_t *)member = integer;
         return json_is_integer(json) || FAIL(error, "expected an integer");
@@ -143,24 +220,50 @@ static bool field_from_json(const struct field *field, json_t *json, void *membe
     case FIELD_JSON:
         *(json_t **)member = json_incref(json);
         return true;
+    case FIELD_RECORD:
+        return json_is_null(json) || pointer_from_json(field->record, json, member, error);
+    case FIELD_DERIVED:
+        return true;
     default:
-        return array_from_json(field, json, *(GPtrArray **)member, error);
+        return (field->keyed ? keyed_from_json(field, json, *(GPtrArray **)member, error)
+                             : array_from_json(field, json, *(GPtrArray **)member, error));
     }
+}
+
+bool field_from_json(const struct field *field, json_t *json, void *owner, GError **error)
+{
+    if (member_from_json(field, json, (char *)owner + field->offset, error))
+        return true;
+    if (!field->inlined)
+        g_prefix_error(error, "%s: ", field->name);
+    return false;
+}
+
+bool record_complete(const struct field *fields, const json_t *json, void *owner, GError **error)
+{
+    EACH_FIELD (field, fields) {
+        if (field->required && !json_object_get(json, field->name))
+            return FAIL(error, "%s is missing", field->name);
+        if (field->type == FIELD_TEXT && !G_STRUCT_MEMBER(char *, owner, field->offset))
+            G_STRUCT_MEMBER(char *, owner, field->offset) = g_strdup("");
+    }
+    EACH_FIELD (field, fields) {
+        const json_t *stated = field->derive ? json_object_get(json, field->name) : NULL;
+        g_autoptr(json_t) derived = stated ? field->derive(owner) : NULL;
+        if (stated && !json_equal(stated, derived))
+            return FAIL(error, "%s does not agree with the rest", field->name);
+    }
+    return true;
 }
 
 bool record_from_json(const struct field *fields, const json_t *json, void *owner, GError **error)
 {
     if (!json_is_object(json))
         return FAIL(error, "expected an object");
-    for (const struct field *field = fields; field->name; field++) {
-        void *member = (char *)owner + field->offset;
-        json_t *value = json_object_get(json, field->name);
-        if (!value && field->type == FIELD_TEXT)
-            *(char **)member = g_strdup("");
-        if (value && !field_from_json(field, value, member, error)) {
-            g_prefix_error(error, "%s: ", field->name);
+    EACH_FIELD (field, fields) {
+        json_t *value = field->inlined ? (json_t *)json : json_object_get(json, field->name);
+        if (value && !field_from_json(field, value, owner, error))
             return false;
-        }
     }
-    return true;
+    return record_complete(fields, json, owner, error);
 }

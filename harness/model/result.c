@@ -109,7 +109,28 @@ static void violation_free(struct violation *violation)
 static void trial_summary_free(struct trial_summary *summary)
 {
     g_free(summary->schedule);
+    g_free(summary->rank);
+    g_free(summary->problem);
+    g_free(summary->story);
     g_free(summary);
+}
+
+static struct share *share_new(void)
+{
+    struct share *share = g_new0(struct share, 1);
+    share->reasons = ARRAY_OF(g_free);
+    share->notes = ARRAY_OF(g_free);
+    share->offered = ARRAY_OF(g_free);
+    return share;
+}
+
+static void share_free(struct share *share)
+{
+    g_free(share->plan);
+    g_ptr_array_unref(share->reasons);
+    g_ptr_array_unref(share->notes);
+    g_ptr_array_unref(share->offered);
+    g_free(share);
 }
 
 struct scenario_result *scenario_result_new(const char *name, const char *file)
@@ -124,6 +145,7 @@ struct scenario_result *scenario_result_new(const char *name, const char *file)
     scenario->trials = ARRAY_OF(trial_summary_free);
     scenario->counts = ARRAY_OF(counts_free);
     scenario->violations = ARRAY_OF(violation_free);
+    scenario->share = share_new();
     return scenario;
 }
 
@@ -142,12 +164,22 @@ void scenario_result_free(struct scenario_result *scenario)
     g_ptr_array_unref(scenario->trials);
     g_ptr_array_unref(scenario->counts);
     g_ptr_array_unref(scenario->violations);
+    share_free(scenario->share);
     g_free(scenario);
+}
+
+void scenario_result_doubt(struct scenario_result *scenario, const char *reason)
+{
+    scenario->verdict = MAX(scenario->verdict, VERDICT_INCONCLUSIVE);
+    scenario->share->stopped = true;
+    lines_add(scenario->reasons, "%s", reason);
+    lines_add(scenario->share->reasons, "%s", reason);
 }
 
 struct run_result *run_result_new(void)
 {
     struct run_result *run = g_new0(struct run_result, 1);
+    run->format = REPORT_FORMAT;
     run->scenarios = ARRAY_OF(scenario_result_free);
     return run;
 }
@@ -178,4 +210,11 @@ void lines_add(GPtrArray *lines, const char *format, ...)
         g_free(line);
     else
         g_ptr_array_add(lines, line);
+}
+
+void lines_replace(GPtrArray *lines, const GPtrArray *model)
+{
+    g_ptr_array_set_size(lines, 0);
+    EACH (const char, line, model)
+        g_ptr_array_add(lines, g_strdup(line));
 }

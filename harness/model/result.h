@@ -71,6 +71,7 @@ struct violation {
     bool reproduced;
     unsigned trials;      /* How many trials showed this cause. */
     unsigned first_trial; /* How many trials had run when it first showed. */
+    unsigned shown_trial; /* The same for the one that `trial` comes from. */
     char *replay;         /* The whole command line, quoted for a shell. */
 };
 
@@ -79,8 +80,26 @@ struct trial_summary {
     char *schedule;
     enum verdict verdict;
     bool reached;
-    int64_t duplicate_attempts, duplicate_effects, lost; /* Summed over the delivery checks. */
+    bool dropped; /* It failed only while the clock took long strides. */
+    char *rank;   /* Sorts as text into the order of the search, across shards too. */
+    int64_t attempts, duplicate_attempts, duplicate_effects, lost; /* Over all delivery checks. */
+    int64_t oldest_pending_us;
+    char *problem; /* Its first finding or reason, or NULL. */
+    char *story;   /* A packed history, or NULL. */
     double seconds;
+};
+
+/* What a search knows beside its trials, before any verdict is drawn. Those of shards add up to
+ * that of one whole search. */
+struct share {
+    char *plan;                 /* The scenario and the options. Only equal plans merge. */
+    bool partial;               /* Other shards try the rest. Only then is the share stored. */
+    bool stopped;               /* By an error or a signal. */
+    bool explored;              /* The clean run passed, so that faults were offered. */
+    int64_t left;               /* Schedules that were known when the budget ran out. */
+    unsigned repeats, pruned;   /* Steps and faults that were left out beyond depth 1. */
+    GPtrArray *reasons, *notes; /* char: those that hold whatever other shards find. */
+    GPtrArray *offered;         /* char: the clean run's schedules, those of other shards too. */
 };
 
 typedef struct scenario_result {
@@ -99,10 +118,15 @@ typedef struct scenario_result {
     unsigned depth_completed;
     int64_t oldest_pending_us; /* The peak over the trials. */
     double seconds;
+    struct share *share; /* Never NULL. */
 } ScenarioResult;
 
+enum { REPORT_FORMAT = 1, MAX_SHARDS = 10000 };
+
 typedef struct run_result {
-    GPtrArray *scenarios; /* struct scenario_result */
+    unsigned format;
+    unsigned shard, shards; /* As in `--shard I/N`. A whole run has no shards. */
+    GPtrArray *scenarios;   /* struct scenario_result */
 } RunResult;
 
 /* Takes `message`; copies the rest. */
@@ -120,6 +144,9 @@ struct scenario_result *scenario_result_new(const char *name, const char *file);
 void scenario_result_free(struct scenario_result *scenario);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScenarioResult, scenario_result_free)
 
+/* For what went wrong outside the search: the result is no pass, whatever is merged with it. */
+void scenario_result_doubt(struct scenario_result *scenario, const char *reason);
+
 struct run_result *run_result_new(void);
 void run_result_free(struct run_result *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunResult, run_result_free)
@@ -127,3 +154,6 @@ enum verdict run_result_verdict(const struct run_result *run);
 
 /* Adds a line to an array of reasons or notes, unless it is there already. */
 void lines_add(GPtrArray *lines, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Makes `lines` a copy of `model`. */
+void lines_replace(GPtrArray *lines, const GPtrArray *model);

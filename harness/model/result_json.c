@@ -1,14 +1,8 @@
-/* The JSON names of a trial's parts. Each is the name of its member, unless a row says otherwise.
- */
+/* The description of results. A JSON name is that of its member, unless a row says otherwise.
+ * A new member needs a row, with a rule for merging where its neighbours have one. */
 #include "model/result_json.h"
 
-#include "model/record.h"
-
-#define MEMBER(owner, member, field_type)                                                          \
-    .name = #member, .type = (field_type), .offset = offsetof(struct owner, member)
-#define NAMES(table) .names = (table), .name_count = G_N_ELEMENTS(table)
-#define LIST_OF(owner, table, ...)                                                                 \
-    .record = (&(const struct record){.fields = (table), .size = sizeof(struct owner), __VA_ARGS__})
+#include <string.h>
 
 static bool always(const void *owner)
 {
@@ -40,19 +34,19 @@ static const struct field event_fields[] = {
     {0},
 };
 
-static const struct field history_fields[] = {
+const struct field history_fields[] = {
     {MEMBER(history, events, FIELD_LIST), LIST_OF(history_event, event_fields)},
     {0},
 };
 
-static void finding_init(void *finding)
+static void *finding_create(void)
 {
-    ((struct finding *)finding)->witnesses = g_ptr_array_new_with_free_func(g_free);
+    return finding_new(NULL, 0, NULL, NULL);
 }
 
 static const struct field finding_fields[] = {
     {MEMBER(finding, check, FIELD_TEXT)},
-    {MEMBER(finding, kind, FIELD_ENUM), NAMES(violation_kind_names), .written = always},
+    {MEMBER(finding, kind, FIELD_ENUM), NAMES(violation_kind_names), .required = true},
     {MEMBER(finding, message, FIELD_TEXT)},
     {MEMBER(finding, subject, FIELD_OPTIONAL)},
     {MEMBER(finding, witnesses, FIELD_LINES)},
@@ -61,13 +55,13 @@ static const struct field finding_fields[] = {
 
 static const struct field counts_fields[] = {
     {MEMBER(counts, check, FIELD_TEXT)},
-    {MEMBER(counts, expected, FIELD_INT64), .written = always},
-    {MEMBER(counts, attempts, FIELD_INT64), .written = always},
-    {MEMBER(counts, effects, FIELD_INT64), .written = always},
-    {MEMBER(counts, duplicate_attempts, FIELD_INT64), .written = always},
-    {MEMBER(counts, duplicate_effects, FIELD_INT64), .written = always},
-    {MEMBER(counts, lost, FIELD_INT64), .written = always},
-    {MEMBER(counts, phantom, FIELD_INT64), .written = always},
+    {MEMBER(counts, expected, FIELD_INT64), .merge = MERGE_SUM, .required = true},
+    {MEMBER(counts, attempts, FIELD_INT64), .merge = MERGE_SUM, .required = true},
+    {MEMBER(counts, effects, FIELD_INT64), .merge = MERGE_SUM, .required = true},
+    {MEMBER(counts, duplicate_attempts, FIELD_INT64), .merge = MERGE_SUM, .required = true},
+    {MEMBER(counts, duplicate_effects, FIELD_INT64), .merge = MERGE_SUM, .required = true},
+    {MEMBER(counts, lost, FIELD_INT64), .merge = MERGE_SUM, .required = true},
+    {MEMBER(counts, phantom, FIELD_INT64), .merge = MERGE_SUM, .required = true},
     {0},
 };
 
@@ -83,10 +77,15 @@ static const struct field log_fields[] = {
     {0},
 };
 
-static const struct field trial_fields[] = {
+static void *trial_create(void)
+{
+    return trial_result_new(NULL);
+}
+
+const struct field trial_fields[] = {
     {MEMBER(trial_result, schedule, FIELD_TEXT), .written = always},
     {MEMBER(trial_result, findings, FIELD_LIST),
-     LIST_OF(finding, finding_fields, .init = finding_init)},
+     LIST_OF(finding, finding_fields, .create = finding_create)},
     {MEMBER(trial_result, reasons, FIELD_LINES)},
     {MEMBER(trial_result, notes, FIELD_LINES)},
     {MEMBER(trial_result, counts, FIELD_LIST), LIST_OF(counts, counts_fields)},
@@ -97,51 +96,148 @@ static const struct field trial_fields[] = {
     {MEMBER(trial_result, oldest_pending_us, FIELD_INT64)},
     {MEMBER(trial_result, seconds, FIELD_DOUBLE)},
     {MEMBER(trial_result, baseline, FIELD_JSON)},
+    {MEMBER(trial_result, history, FIELD_RECORD), POINTS_TO(history, history_fields),
+     .inlined = true},
     {0},
 };
 
+#define A_TRIAL POINTS_TO(trial_result, trial_fields, .create = trial_create)
+
 static const struct field summary_fields[] = {
-    {MEMBER(trial_summary, schedule, FIELD_TEXT), .written = always},
-    {MEMBER(trial_summary, verdict, FIELD_ENUM), NAMES(verdict_names), .written = always},
-    {MEMBER(trial_summary, reached, FIELD_BOOL), .written = always},
+    {MEMBER(trial_summary, schedule, FIELD_TEXT), .required = true},
+    {MEMBER(trial_summary, verdict, FIELD_ENUM), NAMES(verdict_names), .required = true},
+    {MEMBER(trial_summary, reached, FIELD_BOOL), .required = true},
     {MEMBER(trial_summary, duplicate_attempts, FIELD_INT64)},
     {MEMBER(trial_summary, duplicate_effects, FIELD_INT64)},
     {MEMBER(trial_summary, lost, FIELD_INT64)},
     {MEMBER(trial_summary, seconds, FIELD_DOUBLE)},
+    {MEMBER(trial_summary, attempts, FIELD_INT64)},
+    {MEMBER(trial_summary, oldest_pending_us, FIELD_INT64)},
+    {MEMBER(trial_summary, problem, FIELD_OPTIONAL)},
+    {MEMBER(trial_summary, story, FIELD_OPTIONAL)},
+    {MEMBER(trial_summary, dropped, FIELD_BOOL)},
+    {MEMBER(trial_summary, rank, FIELD_TEXT)},
+    {0},
+};
+
+static json_t *shown_schedule(const void *owner)
+{
+    const struct trial_result *trial = ((const struct violation *)owner)->trial;
+    return trial ? json_text(trial->schedule, strlen(trial->schedule)) : json_null();
+}
+
+/* Of two with one cause, the one with the simpler schedule stays, with all that it holds. */
+static const struct field violation_fields[] = {
+    {MEMBER(violation, finding, FIELD_RECORD),
+     POINTS_TO(finding, finding_fields, .create = finding_create), .inlined = true},
+    {"schedule", FIELD_DERIVED, .derive = shown_schedule, .required = true},
+    {MEMBER(violation, reproduced, FIELD_BOOL), .required = true},
+    {MEMBER(violation, trials, FIELD_UNSIGNED), .required = true},
+    {MEMBER(violation, first_trial, FIELD_UNSIGNED), .required = true},
+    {MEMBER(violation, shown_trial, FIELD_UNSIGNED)},
+    {MEMBER(violation, replay, FIELD_TEXT), .required = true, .readable = true},
+    {MEMBER(violation, trial, FIELD_RECORD), A_TRIAL, .required = true},
+    {0},
+};
+
+static const struct field share_fields[] = {
+    {MEMBER(share, plan, FIELD_TEXT), .merge = MERGE_FIRST, .required = true},
+    {MEMBER(share, partial, FIELD_BOOL), .merge = MERGE_OWN, .required = true},
+    {MEMBER(share, stopped, FIELD_BOOL), .merge = MERGE_MAX, .required = true},
+    {MEMBER(share, explored, FIELD_BOOL), .merge = MERGE_MAX, .required = true},
+    {MEMBER(share, left, FIELD_INT64), .merge = MERGE_SUM, .required = true},
+    {MEMBER(share, repeats, FIELD_UNSIGNED), .merge = MERGE_SUM},
+    {MEMBER(share, pruned, FIELD_UNSIGNED), .merge = MERGE_SUM},
+    {MEMBER(share, reasons, FIELD_LINES), .merge = MERGE_UNION, .required = true},
+    {MEMBER(share, notes, FIELD_LINES), .merge = MERGE_UNION},
+    {MEMBER(share, offered, FIELD_LINES), .merge = MERGE_UNION, .required = true},
+    {0},
+};
+
+static json_t *window_count(const void *scenario)
+{
+    return json_integer(((const struct scenario_result *)scenario)->windows->len);
+}
+
+static json_t *trial_count(const void *scenario)
+{
+    return json_integer(((const struct scenario_result *)scenario)->trials->len);
+}
+
+static bool is_partial(const void *scenario)
+{
+    return ((const struct scenario_result *)scenario)->share->partial;
+}
+
+static void *scenario_create(void)
+{
+    return scenario_result_new(NULL, NULL);
+}
+
+#define OF_SCENARIO(member, type, rule) MEMBER(scenario_result, member, type), .merge = (rule)
+#define RENAMED(json_name, member, field_type)                                                     \
+    .name = (json_name), .type = (field_type), .offset = offsetof(struct scenario_result, member), \
+    .merge = MERGE_OWN
+#define TEXT_OF_FORMAT_1 .required = true, .readable = true
+
+const struct field scenario_result_fields[] = {
+    {OF_SCENARIO(name, FIELD_TEXT, MERGE_FIRST), TEXT_OF_FORMAT_1},
+    {OF_SCENARIO(file, FIELD_TEXT, MERGE_FIRST), TEXT_OF_FORMAT_1},
+    {OF_SCENARIO(verdict, FIELD_ENUM, MERGE_OWN), NAMES(verdict_names), .required = true},
+    {OF_SCENARIO(reasons, FIELD_LINES, MERGE_OWN), TEXT_OF_FORMAT_1},
+    {OF_SCENARIO(notes, FIELD_LINES, MERGE_OWN), TEXT_OF_FORMAT_1},
+    {OF_SCENARIO(expected_violation, FIELD_OPTIONAL, MERGE_FIRST), TEXT_OF_FORMAT_1},
+    {"windows", FIELD_DERIVED, .derive = window_count, .required = true},
+    {"trials", FIELD_DERIVED, .derive = trial_count, .required = true},
+    {OF_SCENARIO(seconds, FIELD_DOUBLE, MERGE_MAX), .required = true},
+    {OF_SCENARIO(depth_completed, FIELD_UNSIGNED, MERGE_MIN), .required = true},
+    {OF_SCENARIO(oldest_pending_us, FIELD_INT64, MERGE_MAX), .required = true},
+    {OF_SCENARIO(counts, FIELD_LIST, MERGE_UNION), LIST_OF(counts, counts_fields), .keyed = true,
+     .required = true},
+    {OF_SCENARIO(violations, FIELD_LIST, MERGE_OWN), LIST_OF(violation, violation_fields),
+     .required = true},
+    {RENAMED("window_names", windows, FIELD_LINES), TEXT_OF_FORMAT_1},
+    {OF_SCENARIO(unreached, FIELD_LINES, MERGE_OWN), TEXT_OF_FORMAT_1},
+    {RENAMED("trial_summaries", trials, FIELD_LIST), LIST_OF(trial_summary, summary_fields),
+     .streamed = true, .required = true},
+    {OF_SCENARIO(clean, FIELD_RECORD, MERGE_OWN), A_TRIAL, .required = true},
+    {OF_SCENARIO(share, FIELD_RECORD, MERGE_FIELDS), POINTS_TO(share, share_fields),
+     .written = is_partial},
+    {0},
+};
+
+static json_t *run_verdict(const void *run)
+{
+    return json_string(verdict_names[run_result_verdict(run)]);
+}
+
+static bool is_shard(const void *run)
+{
+    return ((const struct run_result *)run)->shards > 0;
+}
+
+const struct field run_result_fields[] = {
+    {MEMBER(run_result, format, FIELD_UNSIGNED), .merge = MERGE_FIRST, .required = true},
+    {"verdict", FIELD_DERIVED, .derive = run_verdict, .required = true},
+    {MEMBER(run_result, shard, FIELD_UNSIGNED), .merge = MERGE_OWN, .written = is_shard},
+    {MEMBER(run_result, shards, FIELD_UNSIGNED), .merge = MERGE_OWN},
+    {MEMBER(run_result, scenarios, FIELD_LIST),
+     LIST_OF(scenario_result, scenario_result_fields, .create = scenario_create),
+     .merge = MERGE_OWN, .streamed = true, .required = true},
     {0},
 };
 
 json_t *trial_result_to_json(const struct trial_result *trial)
 {
-    json_t *json = record_to_json(trial_fields, trial);
-    json_object_update_new(json, record_to_json(history_fields, trial->history));
-    return json;
+    return record_to_json(trial_fields, trial);
 }
 
 struct trial_result *trial_result_from_json(const json_t *json, GError **error)
 {
     g_autoptr(TrialResult) trial = trial_result_new(NULL);
-    if (!record_from_json(trial_fields, json, trial, error) ||
-        !record_from_json(history_fields, json, trial->history, error)) {
+    if (!record_from_json(trial_fields, json, trial, error)) {
         g_prefix_error(error, "reading a trial's result: ");
         return NULL;
     }
     return g_steal_pointer(&trial);
-}
-
-json_t *finding_to_json(const struct finding *finding)
-{
-    return record_to_json(finding_fields, finding);
-}
-
-json_t *counts_to_json(const struct counts *counts)
-{
-    json_t *json = record_to_json(counts_fields, counts);
-    json_object_del(json, "check");
-    return json;
-}
-
-json_t *trial_summary_to_json(const struct trial_summary *summary)
-{
-    return record_to_json(summary_fields, summary);
 }

@@ -93,16 +93,26 @@ struct schedule *schedule_parse(const char *text, GError **error)
     return schedule;
 }
 
+char *fault_text(const struct fault *fault)
+{
+    g_autofree char *window = window_text(&fault->window);
+    return g_strconcat(fault_kind_names[fault->kind], fault->variant ? "." : "",
+                       variant_names[fault->variant], "@", window, NULL);
+}
+
 char *schedule_text(const struct schedule *schedule)
 {
     GString *text = g_string_new(NULL);
     EACH (struct fault, fault, schedule->faults) {
-        g_autofree char *window = window_text(&fault->window);
-        g_string_append_printf(text, "%s%s%s%s@%s", fault_index ? "," : "",
-                               fault_kind_names[fault->kind], fault->variant ? "." : "",
-                               variant_names[fault->variant], window);
+        g_autofree char *part = fault_text(fault);
+        g_string_append_printf(text, "%s%s", fault_index ? "," : "", part);
     }
     return g_string_free(text, false);
+}
+
+const char *schedule_name(const char *text)
+{
+    return *text ? text : "the clean run";
 }
 
 bool fault_set_parse(const char *text, fault_set *set, GError **error)

@@ -51,6 +51,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schedule, schedule_free)
 void schedule_append(struct schedule *schedule, const struct fault *fault); /* Copies it. */
 struct schedule *schedule_parse(const char *text, GError **error);
 char *schedule_text(const struct schedule *schedule);
+char *fault_text(const struct fault *fault);
+
+/* A schedule's text, or "the clean run". */
+const char *schedule_name(const char *text);
 
 /* Reads `kill,cut`. */
 bool fault_set_parse(const char *text, fault_set *set, GError **error);

@@ -1,5 +1,7 @@
 /* Feeds the explorer's schedules to the pool, and the results back; then confirms and judges. */
 #include "runner/search.h"
+#include "explore/conclusion.h"
+#include "explore/shard.h"
 #include "runner/confirm.h"
 #include "runner/tally.h"
 
@@ -41,9 +43,12 @@ static bool expected_reproduced(const struct search *search)
 
 static void take_results(struct search *search, bool skipping)
 {
-    for (struct trial_result *trial; (skipping || !search->expected_seen) &&
-                                     (trial = explorer_take(search->explorer, skipping));) {
-        const struct sighting *sighting = tally_add(&search->tally, trial);
+    while (skipping || !search->expected_seen) {
+        g_autoptr(Job) job = explorer_take(search->explorer, skipping);
+        if (!job)
+            break;
+        const struct sighting *sighting =
+            tally_add(&search->tally, g_steal_pointer(&job->result), job->rank);
         search->expected_seen |= sighting && shows_expected(search, sighting);
     }
     search->options->on_progress(search->result, (unsigned)explorer_remaining(search->explorer),
@@ -84,7 +89,7 @@ static bool confirm(struct search *search, GError **error)
     EACH (const struct sighting, sighting, dropped) {
         const struct trial_summary *summary = search->result->trials->pdata[sighting->number - 1];
         if (search->explorer && summary->reached)
-            explorer_extend(search->explorer, sighting->trial);
+            explorer_extend(search->explorer, sighting->trial, summary->rank);
     }
     return confirmed;
 }
@@ -117,7 +122,8 @@ static bool run_clean(struct search *search, GError **error)
     result->clean = pool_run(search->pool, "", manner, error);
     if (!result->clean)
         return false;
-    const struct sighting *sighting = tally_add(&search->tally, trial_result_copy(result->clean));
+    const struct sighting *sighting =
+        tally_add(&search->tally, trial_result_copy(result->clean), "");
     if (!sighting)
         return true;
     if (!confirm(search, error))
@@ -132,56 +138,23 @@ static bool run_clean(struct search *search, GError **error)
     return true;
 }
 
-static void report_budget(const struct search *search)
-{
-    struct scenario_result *result = search->result;
-    /* A deeper search that stops early still proves depth 1, but not that a bug is absent. */
-    bool proves_enough = result->depth_completed >= 1 && !search->expecting;
-    lines_add(proves_enough ? result->notes : result->reasons,
-              "the budget ran out before depth %u was done (schedules left: at least %zu)",
-              result->depth_completed + 1, explorer_remaining(search->explorer));
-}
-
-static void judge_expectation(const struct search *search, bool completed)
-{
-    struct scenario_result *result = search->result;
-    enum violation_kind kind = search->scenario->expected_violation;
-    bool found = false;
-    EACH (const struct violation, violation, result->violations)
-        found |= violation->finding->kind == kind;
-    if (!completed || result->verdict == VERDICT_INCONCLUSIVE) {
-        result->verdict = VERDICT_INCONCLUSIVE;
-    } else if (found) {
-        result->verdict = VERDICT_PASS;
-        while (result->reasons->len > 0) /* Gaps in a search do not undo what it found. */
-            g_ptr_array_add(result->notes, g_ptr_array_steal_index(result->reasons, 0));
-    } else {
-        result->verdict = VERDICT_FAIL;
-        lines_add(result->reasons, "expected a violation of kind %s, but found %s",
-                  violation_kind_names[kind],
-                  result->violations->len ? "only other kinds" : "none");
-    }
-}
-
 static void conclude(struct search *search, const GError *failure)
 {
     struct scenario_result *result = search->result;
+    result->share->stopped = failure != NULL;
     if (failure)
         lines_add(result->reasons, "%s", failure->message);
     tally_finish(&search->tally);
     if (search->explorer)
         explorer_report(search->explorer, result);
     if (search->cut_short)
-        report_budget(search);
-
-    result->verdict = result->reasons->len > 0 ? VERDICT_INCONCLUSIVE : VERDICT_PASS;
-    if (result->violations->len > 0)
-        result->verdict = VERDICT_FAIL;
-    if (search->expecting) {
+        result->share->left = (int64_t)explorer_remaining(search->explorer);
+    if (search->expecting)
         result->expected_violation =
             g_strdup(violation_kind_names[search->scenario->expected_violation]);
-        judge_expectation(search, !failure);
-    }
+    if (result->clean) /* The baseline is the lanes' business, and may hold whole tables. */
+        g_clear_pointer(&result->clean->baseline, json_decref);
+    conclusion_draw(result);
 }
 
 bool search_scenario(struct pool *pool, const struct scenario *scenario,
@@ -194,7 +167,8 @@ bool search_scenario(struct pool *pool, const struct scenario *scenario,
         .scenario = scenario,
         .options = options,
         .result = result,
-        .tally = tally_new(result),
+        .tally = tally_new(result,
+                           shard_counts_clean_run(options->limits.shard, options->limits.shards)),
         .manner = {.cold = options->cold},
         .expecting = options->heed_expectation && scenario->expects_violation,
     };

@@ -8,10 +8,11 @@
 /* A history is needed only to tell of a race that never recurs, and most sightings are not told. */
 enum { MAX_STORIES_PER_CAUSE = 32, MAX_REASONS = 10, MAX_NOTES = 10 };
 
-struct tally tally_new(struct scenario_result *result)
+struct tally tally_new(struct scenario_result *result, bool sums_clean_run)
 {
     return (struct tally){
         .result = result,
+        .sums_clean_run = sums_clean_run,
         .sightings = g_ptr_array_new_with_free_func((GDestroyNotify)sighting_free),
         .stories = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .reasons = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -33,11 +34,6 @@ struct trial_result *trial_result_copy(const struct trial_result *trial)
     return copy;
 }
 
-static const char *trial_name(const char *schedule)
-{
-    return *schedule ? schedule : "the clean run";
-}
-
 static struct counts *total_for(GPtrArray *totals, const char *check)
 {
     EACH (struct counts, total, totals) {
@@ -50,8 +46,7 @@ static struct counts *total_for(GPtrArray *totals, const char *check)
     return total;
 }
 
-static void add_counts(struct counts *total, struct trial_summary *summary,
-                       const struct counts *counts)
+static void add_counts(struct counts *total, const struct counts *counts)
 {
     total->expected += counts->expected;
     total->attempts += counts->attempts;
@@ -60,9 +55,18 @@ static void add_counts(struct counts *total, struct trial_summary *summary,
     total->duplicate_effects += counts->duplicate_effects;
     total->lost += counts->lost;
     total->phantom += counts->phantom;
-    summary->duplicate_attempts += counts->duplicate_attempts;
-    summary->duplicate_effects += counts->duplicate_effects;
-    summary->lost += counts->lost;
+}
+
+static void summarize(struct trial_summary *summary, const struct trial_result *trial)
+{
+    summary->verdict = trial_result_verdict(trial);
+    summary->oldest_pending_us = trial->oldest_pending_us;
+    EACH (const struct counts, counts, trial->counts) {
+        summary->attempts += counts->attempts;
+        summary->duplicate_attempts += counts->duplicate_attempts;
+        summary->duplicate_effects += counts->duplicate_effects;
+        summary->lost += counts->lost;
+    }
 }
 
 /* A reason that many trials share is told once, for the first of them. */
@@ -75,17 +79,19 @@ static void add_reason(struct tally *tally, const char *reason, const char *sche
         return;
     }
     g_hash_table_add(tally->reasons, g_strdup(reason));
-    lines_add(tally->result->reasons, "%s (in %s)", reason, trial_name(schedule));
+    lines_add(tally->result->reasons, "%s (in %s)", reason, schedule_name(schedule));
 }
 
 static void count(struct tally *tally, struct trial_summary *summary,
                   const struct trial_result *trial)
 {
     struct scenario_result *result = tally->result;
-    summary->verdict = trial_result_verdict(trial);
+    summarize(summary, trial);
     result->oldest_pending_us = MAX(result->oldest_pending_us, trial->oldest_pending_us);
-    EACH (const struct counts, counts, trial->counts)
-        add_counts(total_for(result->counts, counts->check), summary, counts);
+    if (*trial->schedule || tally->sums_clean_run) {
+        EACH (const struct counts, counts, trial->counts)
+            add_counts(total_for(result->counts, counts->check), counts);
+    }
     EACH (const char, reason, trial->reasons)
         add_reason(tally, reason, trial->schedule);
     EACH (const char, note, trial->notes) {
@@ -98,7 +104,7 @@ static void limit_stories(struct tally *tally, struct sighting *sighting)
 {
     bool wanted = false;
     EACH (const struct finding, finding, sighting->trial->findings) {
-        g_autofree char *key = sighting_cause_key(sighting, finding);
+        g_autofree char *key = cause_key(sighting->struck, finding);
         unsigned *stories = g_hash_table_lookup(tally->stories, key);
         if (!stories) {
             stories = g_new0(unsigned, 1);
@@ -112,11 +118,12 @@ static void limit_stories(struct tally *tally, struct sighting *sighting)
     }
 }
 
-struct sighting *tally_add(struct tally *tally, struct trial_result *trial)
+struct sighting *tally_add(struct tally *tally, struct trial_result *trial, const char *rank)
 {
     g_autoptr(Schedule) schedule = schedule_of(trial);
     struct trial_summary *summary = g_new0(struct trial_summary, 1);
     summary->schedule = g_strdup(trial->schedule);
+    summary->rank = g_strdup(rank);
     summary->reached = trial->faults_struck >= schedule->faults->len;
     summary->seconds = trial->seconds;
     g_ptr_array_add(tally->result->trials, summary);
@@ -144,12 +151,14 @@ static void add_violation(struct scenario_result *result, const struct cause *ca
 {
     struct violation *violation = g_new0(struct violation, 1);
     violation->trial = trial_result_copy(sighting_shown(sighting));
+    g_clear_pointer(&violation->trial->baseline, json_decref);
     g_free(violation->trial->schedule);
     violation->trial->schedule = schedule_text(sighting->struck);
     violation->finding = finding_copy(trial_finding_like(violation->trial, cause->like));
     violation->reproduced = sighting->standing == STANDING_REPRODUCED;
     violation->trials = cause->sightings->len;
     violation->first_trial = cause->first_trial;
+    violation->shown_trial = sighting->number;
     violation->replay = replay_command(result->file, violation->trial->schedule);
     g_ptr_array_add(result->violations, violation);
 }
@@ -165,24 +174,17 @@ static void report_cause(struct scenario_result *result, const struct cause *cau
     g_autofree char *schedule = schedule_text(sighting->struck);
     lines_add(result->reasons, "the run ended before this failure was confirmed: %s: %s (in %s)",
               cause->like->check, trial_finding_like(sighting->trial, cause->like)->message,
-              trial_name(schedule));
+              schedule_name(schedule));
 }
 
 void tally_finish(struct tally *tally)
 {
     struct scenario_result *result = tally->result;
-    const char *first_dropped = NULL;
-    unsigned dropped = 0;
     EACH (const struct sighting, sighting, tally->sightings) {
-        count(tally, result->trials->pdata[sighting->number - 1], sighting->trial);
-        if (sighting->standing == STANDING_DROPPED && dropped++ == 0)
-            first_dropped = trial_name(sighting->trial->schedule);
+        struct trial_summary *summary = result->trials->pdata[sighting->number - 1];
+        count(tally, summary, sighting->trial);
+        summary->dropped = sighting->standing == STANDING_DROPPED;
     }
-    if (first_dropped)
-        lines_add(result->notes,
-                  "%u of the trials failed only while the clock took long strides, and passed when "
-                  "it moved timer by timer; the first was %s",
-                  dropped, first_dropped);
     if (tally->more_reasons > 0)
         lines_add(result->reasons, "further reasons, not listed: %u", tally->more_reasons);
     g_autoptr(GPtrArray) causes = causes_group(tally->sightings);

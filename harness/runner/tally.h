@@ -11,13 +11,14 @@ struct tally {
     GHashTable *stories;   /* A cause's key to how many of its sightings have kept their history. */
     GHashTable *reasons;   /* Those of the trials' reasons that were told. */
     unsigned more_reasons; /* And how many were not. */
+    bool sums_clean_run;
 };
 
-struct tally tally_new(struct scenario_result *result);
+struct tally tally_new(struct scenario_result *result, bool sums_clean_run);
 void tally_clear(struct tally *tally);
 
 /* Takes the trial. Returns its sighting if it failed. */
-struct sighting *tally_add(struct tally *tally, struct trial_result *trial);
+struct sighting *tally_add(struct tally *tally, struct trial_result *trial, const char *rank);
 
 /* Counts the sightings, and reports their causes: as violations if confirmed, else as reasons. */
 void tally_finish(struct tally *tally);

@@ -1,4 +1,5 @@
 /* Whole searches, over a program that is a function from a schedule to its result. */
+#include "explore/conclusion.h"
 #include "explore/explorer.h"
 #include "fixture.h"
 
@@ -39,6 +40,7 @@ static struct scenario_result *search(struct plot plot, GPtrArray *taken)
     g_autoptr(History) clean = history_new();
     history_write(clean, plot.clean, ~0U);
     g_autoptr(Explorer) explorer = explorer_new(&scenario, clean, plot.limits);
+    struct scenario_result *result = scenario_result_new("orders", "orders.yaml");
     g_autoptr(GRand) chance = g_rand_new_with_seed(plot.lanes);
     g_autoptr(GPtrArray) running = g_ptr_array_new();
     for (runs = 0; !plot.budget || runs < plot.budget; runs++) {
@@ -48,14 +50,17 @@ static struct scenario_result *search(struct plot plot, GPtrArray *taken)
             break;
         struct job *job = g_ptr_array_remove_index(running, g_rand_int(chance) % running->len);
         job->result = play(&plot, job->schedule);
-        for (struct trial_result *trial; (trial = explorer_take(explorer, false));) {
+        while ((job = explorer_take(explorer, false))) {
             if (taken)
-                g_ptr_array_add(taken, g_strdup(trial->schedule));
-            trial_result_free(trial);
+                g_ptr_array_add(taken, g_strdup(job->schedule));
+            struct trial_summary summary = {.schedule = g_strdup(job->schedule),
+                                            .reached = !concerns(plot.unreached, job->schedule)};
+            g_ptr_array_add(result->trials, g_memdup2(&summary, sizeof summary));
+            job_free(job);
         }
     }
-    struct scenario_result *result = scenario_result_new("orders", "orders.yaml");
     explorer_report(explorer, result);
+    conclusion_draw(result);
     return result;
 }
 
@@ -196,11 +201,11 @@ Test(explorer, a_search_that_is_cut_short_gives_up_results_that_came_early)
     g_autoptr(History) clean = history_new();
     history_write(clean, "api commit a", KILL);
     g_autoptr(Explorer) explorer =
-        explorer_new(&scenario, clean, (struct search_limits){KILL, 1, true});
+        explorer_new(&scenario, clean, (struct search_limits){.faults = KILL, .depth = 1});
     explorer_next(explorer);
     struct job *second = explorer_next(explorer);
     second->result = failed_trial(second->schedule, VIOLATION_LOST);
     cr_assert_null(explorer_take(explorer, false));
-    g_autoptr(TrialResult) trial = explorer_take(explorer, true);
-    cr_expect_str_eq(trial->schedule, "kill@api:after-commit:a:1");
+    g_autoptr(Job) taken = explorer_take(explorer, true);
+    cr_expect_str_eq(taken->result->schedule, "kill@api:after-commit:a:1");
 }
