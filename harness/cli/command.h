@@ -19,8 +19,8 @@ struct command {
     enum verdict (*run)(char **operands, GError **error);
 };
 
-extern const struct command run_command, windows_command, replay_command, init_command,
-    doctor_command, schema_command;
+extern const struct command run_command, windows_command, replay_command, report_command,
+    init_command, doctor_command, schema_command;
 extern const struct command demo_command, learn_command, manual_command, complete_command;
 
 /* Ends with NULL. */
@@ -47,6 +47,9 @@ bool faults_option(const char *text, fault_set *faults, GError **error);
 /* Replaces `*count` if `text` is not NULL. `name` is for the error. */
 bool count_option(const char *name, const char *text, unsigned most, unsigned *count,
                   GError **error);
+
+#define DEFAULT_OUT "crashwindow-out"
+#define OUT_HELP "Where the reports go (default: " DEFAULT_OUT ")"
 
 #define JOBS_HELP "Trials at a time (default: one per core)"
 bool jobs_option(const char *text, unsigned *jobs, GError **error);

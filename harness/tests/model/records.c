@@ -7,10 +7,18 @@
 
 /* Only the compiler knows padding from a forgotten member. */
 #define STRUCTS(X)                                                                                 \
-    X(run_result)                                                                                  \
-    X(scenario_result)                                                                             \
-    X(share) X(violation) X(trial_summary) X(trial_result) X(history) X(history_event) X(finding)  \
-        X(counts) X(reading) X(log)
+    X(run_result);                                                                                 \
+    X(scenario_result);                                                                            \
+    X(share);                                                                                      \
+    X(violation);                                                                                  \
+    X(trial_summary);                                                                              \
+    X(trial_result);                                                                               \
+    X(history);                                                                                    \
+    X(history_event);                                                                              \
+    X(finding);                                                                                    \
+    X(counts);                                                                                     \
+    X(reading);                                                                                    \
+    X(log);
 
 #if __has_builtin(__builtin_clear_padding)
 #define CLEAR_PADDING(type)                                                                        \
