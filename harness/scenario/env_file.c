@@ -91,5 +91,7 @@ const char *env_value_server(const char *value)
 {
     if (g_regex_match_simple("^(jdbc:)?postgres(ql)?(\\+\\w+)?://", value, G_REGEX_CASELESS, 0))
         return "postgres";
+    if (g_regex_match_simple("^(py)?amqps?://", value, G_REGEX_CASELESS, 0))
+        return "rabbitmq";
     return g_regex_match_simple("^rediss?://", value, G_REGEX_CASELESS, 0) ? "redis" : NULL;
 }

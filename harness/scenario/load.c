@@ -61,6 +61,7 @@ static const struct key scenario_keys[] = {
     {"name", read_line, AT(scenario, name)},
     {"postgres", read_postgres, AT(scenario, servers)},
     {"redis", read_broker_section, AT(scenario, servers)},
+    {"rabbitmq", read_broker_section, AT(scenario, servers)},
     {"build", read_build, AT(scenario, build)},
     {"env_file", read_env_files, AT(scenario, file_env)},
     {"sinks", read_sinks, AT(scenario, sinks)},

@@ -127,9 +127,9 @@ void request_init(struct scenario *scenario, struct request_spec *request);
 reader read_request; /* struct request_spec */
 /* The request that each line of `messages` is sent as, still without a body. */
 bool read_webhook(struct loader *loader, const struct node *node, struct request_spec *request);
-reader read_publish; /* struct publish_spec */
-reader read_broker;  /* char * */
-reader read_fields;  /* struct publish_spec */
+reader read_publish;                                                 /* struct publish_spec */
+reader read_broker;                                                  /* char * */
+reader read_fields, read_topic, read_exchange, read_message_headers; /* struct publish_spec */
 
 /* workload.c and messages.c: into a GPtrArray of struct entry. */
 struct entry *entry_add(struct loader *loader, const struct node *node, GPtrArray *entries,

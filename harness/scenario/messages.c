@@ -19,7 +19,9 @@ struct batch {
 static const struct key stream_keys[] = {
     {"file", read_nothing, WHOLE, .required = true},
     {"to", read_broker, AT(publish_spec, to), .required = true},
-    {"topic", read_line, AT(publish_spec, topic), .required = true},
+    {"topic", read_topic, WHOLE, .required = true},
+    {"exchange", read_exchange, WHOLE},
+    {"headers", read_message_headers, WHOLE},
     {0},
 };
 

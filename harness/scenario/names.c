@@ -9,6 +9,7 @@
 enum { NAME_LENGTH_MAX = 64, NAMES_MAX = 64 };
 
 static const char *const reserved[] = {"client", "clock", "postgres", "redis", NULL};
+static const char *const brokers[] = {"redis", "rabbitmq", NULL};
 
 bool name_is_reserved(const char *name)
 {
@@ -43,7 +44,7 @@ bool read_new_name(struct loader *loader, const struct node *node, char **name)
         return LOADER_FAIL(loader, node,
                            "\"%s\" cannot be a name; expected up to %d letters, digits, _ and -",
                            text, NAME_LENGTH_MAX);
-    if (name_is_reserved(text))
+    if (name_is_reserved(text) || name_has_role(loader->scenario, text, ROLE_SERVER))
         return LOADER_FAIL(loader, node, "the name \"%s\" is reserved; choose another", text);
     if (name_has_role(loader->scenario, text, ROLE_ANY))
         return LOADER_FAIL(loader, node, "\"%s\" already names a sink; choose another name", text);
@@ -64,8 +65,9 @@ bool check_name(struct loader *loader, const struct node *node, const char *name
                            "%s: the service \"%s\" has no address; give it `http: true` if it "
                            "listens on $PORT",
                            loader->key, name);
-    if ((roles & (ROLE_SERVER | ROLE_BROKER)) && strcmp(name, "redis") == 0)
-        return LOADER_FAIL(loader, node, "%s: redis is not declared; add `redis: {}`", loader->key);
+    if ((roles & (ROLE_SERVER | ROLE_BROKER)) && g_strv_contains(brokers, name))
+        return LOADER_FAIL(loader, node, "%s: %s is not declared; add `%s: {}`", loader->key, name,
+                           name);
 
     g_autoptr(GPtrArray) names = names_with(scenario, roles);
     GError *cause = NULL;

@@ -47,15 +47,74 @@ bool read_fields(struct loader *loader, const struct node *node, void *member)
     if (!text)
         return false;
     note_references(loader, node, text);
-    publish->written = scenario_text(loader->scenario, text);
-    publish->json =
-        scenario_own(loader->scenario, fields_of(node, NULL), (GDestroyNotify)json_decref);
+    publish->json = scenario_text(loader->scenario, text);
     return true;
+}
+
+/* AMQP's names have one byte for their length. */
+static bool read_name(struct loader *loader, const struct node *node, const char *broker,
+                      char **name)
+{
+    if (g_str_equal(broker, "rabbitmq") && strlen(node->text) > UINT8_MAX)
+        return LOADER_EXPECTED(loader, node, "at most 255 bytes");
+    return read_line(loader, node, name);
+}
+
+bool read_topic(struct loader *loader, const struct node *node, void *member)
+{
+    struct publish_spec *publish = member;
+    return read_name(loader, node, publish->to, &publish->topic);
+}
+
+static bool check_broker(struct loader *loader, const struct node *node,
+                         const struct publish_spec *publish, bool has_it)
+{
+    return has_it ||
+           LOADER_FAIL(loader, node, "%s: a message to %s has none", loader->key, publish->to);
+}
+
+static bool read_amqp_name(struct loader *loader, const struct node *node,
+                           const struct publish_spec *publish, char **name)
+{
+    return check_broker(loader, node, publish, g_str_equal(publish->to, "rabbitmq")) &&
+           read_name(loader, node, publish->to, name);
+}
+
+bool read_exchange(struct loader *loader, const struct node *node, void *member)
+{
+    return read_amqp_name(loader, node, member, &((struct publish_spec *)member)->exchange);
+}
+
+static bool read_id(struct loader *loader, const struct node *node, void *member)
+{
+    return read_amqp_name(loader, node, member, &((struct publish_spec *)member)->id);
+}
+
+static bool read_message_header(struct loader *loader, const struct node *key,
+                                const struct node *node, void *member)
+{
+    struct publish_spec *publish = member;
+    char *name, *value;
+    if (!read_name(loader, key, publish->to, &name) || !read_string(loader, node, &value))
+        return false;
+    pairs_add(loader, publish->headers, name, value);
+    return true;
+}
+
+bool read_message_headers(struct loader *loader, const struct node *node, void *member)
+{
+    struct publish_spec *publish = member;
+    publish->headers = scenario_array(loader->scenario);
+    return check_broker(loader, node, publish, !g_str_equal(publish->to, "redis")) &&
+           read_named(loader, node, read_message_header, publish);
 }
 
 static const struct key publish_keys[] = {
     {"to", read_broker, AT(publish_spec, to), .required = true},
-    {"topic", read_line, AT(publish_spec, topic), .required = true},
+    {"topic", read_topic, WHOLE, .required = true},
+    {"exchange", read_exchange, WHOLE},
+    {"headers", read_message_headers, WHOLE},
+    {"id", read_id, WHOLE},
     {"json", read_fields, WHOLE, .required = true},
     {0},
 };

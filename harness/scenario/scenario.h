@@ -13,7 +13,7 @@ struct pair {
 /* The first version whose table counters are exact once a backend exits. */
 enum { POSTGRES_OLDEST = 15 };
 
-/* `postgres:` or `redis:`. PostgreSQL always runs, since checks are SQL, and is the first. */
+/* `postgres:` or a broker. PostgreSQL always runs, since checks are SQL, and is the first. */
 struct server_spec {
     char *name;
     GPtrArray *settings;     /* struct pair */
@@ -83,10 +83,9 @@ struct request_spec {
 struct publish_spec {
     char *to;
     char *topic;
-    json_t *json; /* An object. */
-    /* A member that Jansson would print otherwise than it was written, such as 10.50 or a 30-digit
-     * number, is held as a string of its text, so that its field in a stream is exact. */
-    char *written; /* Its JSON text, if that has references to fill in. */
+    char *json;          /* The text of an object, which may have references to fill in. */
+    GPtrArray *headers;  /* struct pair; NULL if none were given. */
+    char *exchange, *id; /* RabbitMQ's. */
 };
 
 /* `messages` is read into one `request` (with RETRY_ALWAYS) or `publish` per line. */
@@ -207,5 +206,6 @@ struct sources {
 char *scenario_fill(const struct scenario *scenario, const char *text, enum landing landing,
                     const struct sources *sources, GError **error);
 
-/* The text of a JSON object, in the form of a publish_spec's `json`. */
+/* The members of a JSON object. One that Jansson would print otherwise than it was written, such as
+ * 10.50 or a 30-digit number, is a string of its text, so that its field in a stream is exact. */
 json_t *publish_fields(const char *text, GError **error);

@@ -93,7 +93,7 @@ struct http_message *answers_fill_request(struct trial *trial, const struct entr
 char *answers_fill_publish(struct trial *trial, const struct entry *entry)
 {
     struct filling filling = {.trial = trial};
-    g_autofree char *text = fill(&filling, entry->publish.written, LANDING_JSON);
+    g_autofree char *text = fill(&filling, entry->publish.json, LANDING_JSON);
     if (!filling.error)
         return g_steal_pointer(&text);
     give_up(&filling, entry, entry->publish.topic);

@@ -19,7 +19,8 @@ static bool has_status(const GArray *statuses, int status)
 
 static void expect_fields(const struct entry *entry, const char *expected)
 {
-    char *text = json_dumps(entry->publish.json, JSON_COMPACT);
+    g_autoptr(json_t) fields = publish_fields(entry->publish.json, NULL);
+    char *text = json_dumps(fields, JSON_COMPACT);
     cr_expect_str_eq(text, expected, "got %s", text);
     free(text);
 }
