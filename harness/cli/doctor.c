@@ -12,7 +12,7 @@ enum { REDIS_OLDEST = 7 };
 
 struct visit {
     const struct scenario *scenario; /* Or NULL. */
-    char *scratch;
+    struct scratch scratch;
     struct lane *lane; /* NULL if none could be opened. */
     unsigned problems;
 };
@@ -58,9 +58,12 @@ static char *examine_kernel(struct visit *visit, GError **error)
 
 static char *examine_folder(struct visit *visit, GError **error)
 {
-    if (!(visit->scratch = scratch_new(error)) || !(visit->lane = lane_open(visit->scratch, error)))
+    if (!scratch_make(&visit->scratch, error))
         return NULL;
-    g_autofree char *parent = g_path_get_dirname(visit->scratch);
+    g_autofree char *folder = scratch_new_lane(&visit->scratch, 1, error);
+    if (!folder || !(visit->lane = lane_open(folder, error)))
+        return NULL;
+    g_autofree char *parent = g_path_get_dirname(visit->scratch.path);
     struct statvfs mount;
     if (statvfs(parent, &mount) == 0 && (mount.f_flag & ST_NOEXEC))
         (void)FAIL(error, "%s is mounted noexec; set TMPDIR to a folder that is not", parent);
@@ -236,9 +239,7 @@ static enum verdict doctor(char **operands, GError **error)
     if ((!visit.lane || lane_goes_on(visit.lane, error)) && visit.problems > 0)
         (void)FAIL(error, "%u problem%s", visit.problems, visit.problems > 1 ? "s" : "");
     g_clear_pointer(&visit.lane, lane_close);
-    if (visit.scratch)
-        folder_remove(visit.scratch);
-    g_free(visit.scratch);
+    scratch_leave(&visit.scratch);
     return VERDICT_PASS;
 }
 

@@ -3,7 +3,9 @@
 #include "lane/folder.h"
 #include "lane/postgres.h"
 
+#include <fcntl.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,14 +26,19 @@ static char *cached_path(const struct postgres *postgres)
     return g_strdup_printf("%s/crashwindow/initdb-%.16s", g_get_user_cache_dir(), digest);
 }
 
-/* Other lanes may be doing the same, so it appears whole or not at all. Failing only costs time. */
+/* It appears whole or not at all, and one lane at a time works on the draft, which a killed one may
+ * have begun. Failing only costs time. */
 static void keep(const char *data, const char *cached)
 {
     g_autofree char *folder = g_path_get_dirname(cached);
-    g_autofree char *draft = g_strdup_printf("%s.%d", cached, getpid());
-    if (g_mkdir_with_parents(folder, 0700) != 0 || !folder_mirror(data, draft, NULL) ||
-        rename(draft, cached) != 0)
+    g_autofree char *draft = g_build_filename(folder, "draft", NULL);
+    int lock = g_mkdir_with_parents(folder, 0700) == 0 ? open(folder, O_RDONLY | O_CLOEXEC) : -1;
+    if (lock < 0)
+        return;
+    if (flock(lock, LOCK_EX | LOCK_NB) == 0 &&
+        (!folder_mirror(data, draft, NULL) || rename(draft, cached) != 0))
         folder_remove(draft);
+    close(lock);
 }
 
 bool postgres_create_files(struct postgres *postgres, GError **error)

@@ -1,9 +1,10 @@
-/* Makes PostgreSQL's processes cheaper to start and to end, since each kill costs one. The symbols
- * are the server's own, so in any other program these functions are libc's. */
+/* Makes PostgreSQL's processes cheap to start and to end, and safe to kill. The symbols are the
+ * server's own, so in any other program these functions are libc's. */
 #include "preload/preload.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/shm.h>
 #include <unistd.h>
 
 extern bool IsPostmasterEnvironment __attribute__((weak, visibility("default")));
@@ -26,4 +27,15 @@ EXPORT void exit(int status)
     else
         REAL(exit)(status);
     _exit(status);
+}
+
+/* Its System V segment would outlive a SIGKILL. Marked now, it goes with its last process. */
+EXPORT void *shmat(int id, const void *address, int flags)
+{
+    void *attached = REAL(shmat)(id, address, flags);
+    struct shmid_ds segment;
+    if (&IsPostmasterEnvironment && shmctl(id, IPC_STAT, &segment) == 0 &&
+        segment.shm_cpid == getpid())
+        shmctl(id, IPC_RMID, NULL);
+    return attached;
 }

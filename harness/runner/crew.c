@@ -1,10 +1,9 @@
 /* Forks the workers, listens to them, and sees them out. */
 #include "runner/crew.h"
-#include "lane/folder.h"
 #include "runner/build.h"
 #include "runner/channel.h"
+#include "runner/guard.h"
 #include "runner/orphans.h"
-#include "runner/scratch.h"
 #include "runner/signals.h"
 #include "runner/worker.h"
 
@@ -22,12 +21,12 @@
 
 struct member {
     char *folder;
-    pid_t pid; /* 0 before the fork and after the reaping. */
+    pid_t pid; /* Its guard's. 0 before the fork and after the reaping. */
     int status;
 };
 
 struct crew {
-    char *scratch;
+    struct scratch scratch;
     GArray *spared;
     unsigned size, next_heard;
     struct member *members;
@@ -73,8 +72,7 @@ static bool fork_worker(struct crew *crew, unsigned lane, struct worker_orders o
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return FAIL(error, "cannot start lane %u: %s", lane + 1, g_strerror(errno));
     crew->polled[lane].fd = ends[0];
-    fflush(NULL);
-    pid_t pid = fork();
+    pid_t pid = guard_fork(&crew->scratch);
     if (pid == 0) {
         close_all(crew);
         orders.channel = ends[1];
@@ -94,17 +92,17 @@ static bool populate(struct crew *crew, const GPtrArray *scenarios, GError **err
     crew->polled[crew->size].fd = signals_take_over();
     if (crew->polled[crew->size].fd < 0)
         return FAIL(error, "cannot watch for signals: %s", g_strerror(errno));
-    crew->scratch = scratch_new(error);
-    if (!crew->scratch || !build_all(scenarios, crew->scratch, crew->polled[crew->size].fd, error))
+    if (!scratch_make(&crew->scratch, error) ||
+        !build_all(scenarios, &crew->scratch, crew->polled[crew->size].fd, error))
         return false;
     for (unsigned lane = 0; lane < crew->size; lane++) {
-        crew->members[lane].folder = scratch_new_lane(crew->scratch, lane + 1, error);
+        crew->members[lane].folder = scratch_new_lane(&crew->scratch, lane + 1, error);
         if (!crew->members[lane].folder)
             return false;
     }
     /* Starting from the present core spreads several small runs over the machine. */
     int core = sched_getcpu();
-    struct worker_orders orders = {.scenarios = scenarios, .runner = getpid()};
+    struct worker_orders orders = {.scenarios = scenarios};
     for (unsigned lane = 0; lane < crew->size; lane++, core = orders.core + 1) {
         orders.core = allowed_core_from(MAX(core, 0));
         if (!fork_worker(crew, lane, orders, error))
@@ -163,9 +161,6 @@ static bool blame(const struct crew *crew, unsigned lane, GError **error)
 
 static json_t *hear(struct crew *crew, unsigned lane, GError **error)
 {
-    /* A dead worker's descendants may hold its channel open. */
-    if (has_ended(&crew->members[lane]))
-        shutdown(crew->polled[lane].fd, SHUT_RD);
     g_autoptr(json_t) answer = channel_receive(crew->polled[lane].fd);
     if (!answer) {
         await_end(crew, &crew->members[lane], g_get_monotonic_time() + STOP_DEADLINE_US);
@@ -182,13 +177,13 @@ static json_t *hear(struct crew *crew, unsigned lane, GError **error)
 
 json_t *crew_receive(struct crew *crew, unsigned *lane, GError **error)
 {
-    for (int timeout_ms = 0;; timeout_ms = -1) { /* A death may have been noticed already. */
-        poll(crew->polled, crew->size + 1, timeout_ms);
+    for (;;) {
+        poll(crew->polled, crew->size + 1, -1);
         if (crew->polled[crew->size].revents && !signals_read(crew->polled[crew->size].fd, error))
             return NULL;
         for (unsigned i = 0; i < crew->size; i++) {
             *lane = crew->next_heard++ % crew->size;
-            if (crew->polled[*lane].revents || has_ended(&crew->members[*lane]))
+            if (crew->polled[*lane].revents)
                 return hear(crew, *lane, error);
         }
     }
@@ -210,12 +205,10 @@ bool crew_stop(struct crew *crew, bool interrupt, GError **error)
         g_free(crew->members[lane].folder);
     }
     orphans_kill(crew->spared);
-    if (crew->scratch)
-        folder_remove(crew->scratch);
+    scratch_leave(&crew->scratch);
 
     close_all(crew);
     g_array_unref(crew->spared);
-    g_free(crew->scratch);
     g_free(crew->members);
     g_free(crew->polled);
     g_free(crew);

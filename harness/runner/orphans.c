@@ -33,7 +33,7 @@ GArray *orphans_adopt(void)
 
 static bool is_spared(const GArray *spared, pid_t pid)
 {
-    for (guint i = 0; i < spared->len; i++) {
+    for (guint i = 0; spared && i < spared->len; i++) {
         if (g_array_index(spared, pid_t, i) == pid)
             return true;
     }

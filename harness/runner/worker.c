@@ -3,14 +3,12 @@
 #include "lane/folder.h"
 #include "model/result_json.h"
 #include "runner/channel.h"
-#include "runner/scratch.h"
 #include "trial/trial.h"
 
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 struct worker {
@@ -110,9 +108,6 @@ static void outlive_signals(void)
     struct sigaction action = {.sa_handler = do_nothing, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         sigaction(numbers[i], &action, NULL);
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
 /* A lane's processes take turns, so one core serves them best. Unpinned they are only slower. */
@@ -126,22 +121,15 @@ static void pin_to(int core)
 
 void worker_main(const struct worker_orders *orders)
 {
-    /* Ctrl-C reaches the runner alone, which stops the lanes in order. And Linux schedules a
-     * session as a group, so what the lane yields goes to its own processes. */
-    setsid();
     outlive_signals();
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
     pin_to(orders->core);
 
     struct worker worker = {.orders = orders};
-    while (getppid() == orders->runner && serve_one(&worker))
+    while (serve_one(&worker))
         continue;
     g_clear_pointer(&worker.rig, rig_close);
     json_decref(worker.baseline);
 
     folder_remove(orders->folder);
-    char *scratch = g_path_get_dirname(orders->folder);
-    rmdir(scratch); /* Succeeds for the last lane out: the runner may be dead. */
-    g_free(scratch);
     exit(EXIT_SUCCESS);
 }

@@ -11,14 +11,11 @@
 
 #include "model/common.h"
 
-#include <sys/types.h>
-
 struct worker_orders {
     const GPtrArray *scenarios; /* struct scenario */
     const char *folder;
     int channel;
     int core;
-    pid_t runner;
 };
 
 /* Runs in a newly forked process. */

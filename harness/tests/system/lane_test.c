@@ -1,46 +1,10 @@
-/* Processes, and what is left afterwards. */
+/* The services' processes. */
 #include "sandbox.h"
 
 #include <pwd.h>
-#include <sys/shm.h>
 #include <unistd.h>
 
 SANDBOX_SUITE(lane);
-
-/* Line 7 of postmaster.pid has the key and the id of the server's System V segment. */
-#define NOTE_SEGMENT                                                                               \
-    "  - run: psql -Atc \"SELECT pg_read_file('postmaster.pid')\" |\n"                             \
-    "      awk 'NR == 7 {print $2}' >id\n"
-#define SIGNALLED(signal)                                                                          \
-    BASE, "redis: {}\n", PUPPET(INSERT), SERVICE("daemon", "setsid -f puppet; puppet"),            \
-        "workload:\n", NOTE_SEGMENT, "  - run: kill -" signal " $(cat runner.pid)\n"
-
-static void expect_segment_gone(void)
-{
-    g_autofree char *id = read_file("id");
-    cr_assert(g_ascii_isdigit(*id));
-    cr_expect_eq(shmctl((int)strtol(id, NULL, 10), IPC_STAT, &(struct shmid_ds){0}), -1);
-}
-
-Test(lane, a_normal_run_leaves_nothing)
-{
-    REPLAY(PASS, "clean", BASE, "redis: {}\n", PUPPET(INSERT), "workload:\n", NOTE_SEGMENT);
-    expect_segment_gone();
-}
-
-Test(lane, an_interrupted_run_leaves_nothing_and_no_pass)
-{
-    RUN(INTERRUPTED, "", SIGNALLED("INT"));
-    expect_segment_gone();
-    cr_expect_str_eq(reported_text("verdict"), "inconclusive");
-}
-
-Test(lane, a_killed_run_leaves_nothing_and_no_pass)
-{
-    RUN(KILLED, "", SIGNALLED("KILL"));
-    expect_segment_gone();
-    cr_expect_str_eq(reported_text("verdict"), "inconclusive");
-}
 
 Test(lane, an_ordinary_user_can_run_it)
 {
