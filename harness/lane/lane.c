@@ -1,6 +1,9 @@
 #include "lane/lane.h"
 
+#include "lane/bounds.h"
+
 #include <errno.h>
+#include <grp.h>
 #include <pwd.h>
 #include <sched.h>
 #include <sys/resource.h>
@@ -30,6 +33,16 @@ static void set_alarm(const struct lane *lane, int64_t delay_us)
     timerfd_settime(event_get_fd(lane->alarm), 0, &timer, NULL);
 }
 
+/* Other programs run as "nobody" too, so it is the group that opens the servers' folders. These ids
+ * exist in any container, and systemd assigns none of them. */
+static gid_t unused_group(void)
+{
+    gid_t group = 60600;
+    while (getgrgid(group))
+        group++;
+    return group;
+}
+
 static bool choose_server_user(struct lane *lane, GError **error)
 {
     lane->server_user = geteuid();
@@ -40,7 +53,7 @@ static bool choose_server_user(struct lane *lane, GError **error)
     if (!nobody)
         return FAIL(error, "PostgreSQL cannot run as root, and there is no user \"nobody\"");
     lane->server_user = nobody->pw_uid;
-    lane->server_group = nobody->pw_gid;
+    lane->server_group = unused_group();
     return true;
 }
 
@@ -89,20 +102,33 @@ void lane_close(struct lane *lane)
     event_free(lane->alarm);
     close(alarm_fd);
     event_base_free(lane->events);
+    g_clear_error(&lane->breach);
     g_free(lane->folder);
     g_free(lane);
 }
 
 bool lane_goes_on(const struct lane *lane, GError **error)
 {
-    if (lane->interrupted)
+    if (lane->breach)
+        g_propagate_error(error, g_error_copy(lane->breach));
+    else if (lane->interrupted)
         g_set_error(error, CRASHWINDOW_ERROR, ERROR_INTERRUPTED, "interrupted");
     return !lane->interrupted;
 }
 
+static void inspect(struct lane *lane)
+{
+    int64_t now_us = g_get_monotonic_time();
+    if (lane->interrupted || now_us < lane->next_inspection_us)
+        return;
+    lane->next_inspection_us = now_us + BOUNDS_INTERVAL_MS * MILLISECOND_US;
+    lane->interrupted = !bounds_hold(&lane->tree, lane->folder, &lane->breach);
+}
+
 void lane_await_event(struct lane *lane, int64_t patience_us)
 {
-    set_alarm(lane, MAX(patience_us, 1));
+    inspect(lane);
+    set_alarm(lane, CLAMP(patience_us, 1, BOUNDS_INTERVAL_MS * MILLISECOND_US));
     event_base_loop(lane->events, EVLOOP_ONCE);
     set_alarm(lane, 0);
 }
@@ -130,6 +156,7 @@ bool lane_await_quiet(struct lane *lane, int64_t patience_us)
 {
     int64_t give_up_us = g_get_monotonic_time() + patience_us, wait_us = FIRST_WAIT_US;
     for (unsigned misses = 0; !lane->interrupted && g_get_monotonic_time() < give_up_us;) {
+        inspect(lane);
         if (misses < YIELDS_BEFORE_WAITING) {
             sched_yield();
         } else {

@@ -11,17 +11,19 @@ typedef struct lane {
     struct event_base *events;
     struct tree tree;
     struct clock clock;
-    uid_t server_user; /* Ours, unless we are root: PostgreSQL refuses to run as root. */
-    gid_t server_group;
+    uid_t server_user;     /* Ours, unless we are root: PostgreSQL refuses to run as root. */
+    gid_t server_group;    /* Under root, one that nobody else has. */
     unsigned sockets_made; /* Numbers them: a name could make the path too long. */
-    bool interrupted;
+    bool interrupted;      /* By a signal, or by a breach of its bounds. */
+    GError *breach;
+    int64_t next_inspection_us;
     struct event *signals[4], *alarm;
 } Lane;
 
 struct lane *lane_open(const char *folder, GError **error);
 void lane_close(struct lane *lane);
 
-/* False, with ERROR_INTERRUPTED, once a signal has asked us to stop. */
+/* False once a signal has asked us to stop, with ERROR_INTERRUPTED, or a bound has been passed. */
 bool lane_goes_on(const struct lane *lane, GError **error);
 
 /* Carries traffic and wakes overdue sleepers until the lane is quiet: every thread sleeps and
@@ -32,5 +34,5 @@ bool lane_await_quiet(struct lane *lane, int64_t patience_us);
 /* Call it when quiet. False if no sleeper was overdue. */
 bool lane_wake_sleepers(struct lane *lane);
 
-/* Returns after the first traffic, exit or signal, or after that much real time. */
+/* Returns after the first traffic, exit or signal, or after that much real time at most. */
 void lane_await_event(struct lane *lane, int64_t patience_us);

@@ -3,7 +3,6 @@
 #include "lane/folder.h"
 
 #include <stdio.h>
-#include <sys/shm.h>
 #include <unistd.h>
 
 /* A scenario's `settings` may replace these. */
@@ -17,6 +16,7 @@ static const char *const defaults[] = {
     "checkpoint_timeout=1d",
     "bgwriter_delay=10s",
     "jit=off",
+    "restart_after_crash=off",          /* A crash that nobody caused must show. */
     "shared_preload_libraries=plpgsql", /* Once, not in each backend. */
     "timezone=UTC",
     "log_timezone=UTC",
@@ -61,24 +61,6 @@ static bool launch(struct server *server, GError **error)
                        &(struct launch){(const char *const *)argv->pdata, server->folder,
                                         environment, true, false},
                        error);
-}
-
-/* Its System V segment would outlive a SIGKILL. Marked now, it goes with its last process. */
-static void disown_segment(const struct postgres *postgres)
-{
-    enum { SEGMENT_LINE = 6 };
-    g_autofree char *path = g_build_filename(postgres->data, "postmaster.pid", NULL);
-    g_autofree char *text = NULL;
-    g_auto(GStrv) lines =
-        g_file_get_contents(path, &text, NULL, NULL) ? g_strsplit(text, "\n", -1) : NULL;
-    if (!lines || g_strv_length(lines) <= SEGMENT_LINE)
-        return;
-    const char *id = strrchr(g_strchomp(lines[SEGMENT_LINE]), ' ');
-    struct shmid_ds segment;
-    int segment_id = id ? (int)strtol(id, NULL, 10) : -1;
-    if (shmctl(segment_id, IPC_STAT, &segment) == 0 &&
-        segment.shm_cpid == postgres->server.party.pid)
-        shmctl(segment_id, IPC_RMID, NULL);
 }
 
 static void ignore_notice(void *context, const char *message)
@@ -139,7 +121,7 @@ static bool connect_admin(struct server *server)
             postgres,
             "SET track_counts = off; SET statement_timeout = '60s'; SET lock_timeout = '1s';"
             "SET idle_in_transaction_session_timeout = 0; SET idle_session_timeout = 0;"
-            "SET stats_fetch_consistency = none;"
+            "SET stats_fetch_consistency = none; SET temp_file_limit = '1GB';"
             "SELECT set_config('search_path', current_setting('search_path') || ', pg_temp', "
             "false)",
             NULL) &&
@@ -147,7 +129,6 @@ static bool connect_admin(struct server *server)
         disconnect(server);
         return false;
     }
-    disown_segment(postgres);
     return true;
 }
 
@@ -221,29 +202,59 @@ bool postgres_do(struct postgres *postgres, const char *sql, GError **error)
     return postgres_succeeded(result, postgres->admin, error);
 }
 
+/* Returns about as many bytes as the row takes. */
+static size_t add_row(json_t *rows, const PGresult *result)
+{
+    enum { VALUE_OVERHEAD = 80 };
+    json_t *values = json_array();
+    size_t bytes = VALUE_OVERHEAD;
+    for (int column = 0; column < PQnfields(result); column++) {
+        size_t size = (size_t)PQgetlength(result, 0, column);
+        json_array_append_new(values, PQgetisnull(result, 0, column)
+                                          ? json_null()
+                                          : json_text(PQgetvalue(result, 0, column), size));
+        bytes += size + VALUE_OVERHEAD;
+    }
+    json_array_append_new(rows, values);
+    return bytes;
+}
+
+static void cancel_query(PGconn *connection)
+{
+    char ignored[256];
+    PGcancel *cancel = PQgetCancel(connection);
+    PQcancel(cancel, ignored, sizeof ignored);
+    PQfreeCancel(cancel);
+}
+
+/* Row by row, since a query's rows may never end. */
 json_t *postgres_rows(struct postgres *postgres, const char *sql, const char *parameter,
                       GError **error)
 {
-    g_autoptr(PGresult) result =
-        PQexecParams(postgres->admin, sql, parameter ? 1 : 0, NULL, &parameter, NULL, NULL, 0);
-    if (!postgres_succeeded(result, postgres->admin, error))
-        return NULL;
-    if (PQresultStatus(result) != PGRES_TUPLES_OK) {
+    enum { MAX_ANSWER_MIB = 256 };
+    PGconn *admin = postgres->admin;
+    PQsendQueryParams(admin, sql, parameter ? 1 : 0, NULL, &parameter, NULL, NULL, 0);
+    PQsetSingleRowMode(admin);
+    g_autoptr(json_t) rows = json_array();
+    g_autoptr(PGresult) last = NULL;
+    size_t bytes = 0;
+    bool fits = true;
+    for (PGresult *next; (next = PQgetResult(admin));) {
+        PQclear(last);
+        ExecStatusType status = PQresultStatus(last = next);
+        if (status == PGRES_COPY_IN || status == PGRES_COPY_OUT)
+            break;
+        if (status == PGRES_SINGLE_TUPLE && fits &&
+            !(fits = (bytes += add_row(rows, last)) >> 20 < MAX_ANSWER_MIB))
+            cancel_query(admin);
+    }
+    if (!fits)
+        (void)FAIL(error, "the query's rows take over %d MiB", MAX_ANSWER_MIB);
+    else if (PQresultStatus(last) == PGRES_TUPLES_OK)
+        return g_steal_pointer(&rows);
+    else if (postgres_succeeded(last, admin, error))
         (void)FAIL(error, "expected a query that returns rows");
-        return NULL;
-    }
-    json_t *rows = json_array();
-    for (int row = 0; row < PQntuples(result); row++) {
-        json_t *values = json_array();
-        for (int column = 0; column < PQnfields(result); column++)
-            json_array_append_new(values,
-                                  PQgetisnull(result, row, column)
-                                      ? json_null()
-                                      : json_text(PQgetvalue(result, row, column),
-                                                  (size_t)PQgetlength(result, row, column)));
-        json_array_append_new(rows, values);
-    }
-    return rows;
+    return NULL;
 }
 
 /* No sslmode in the URL: some drivers reject parameters that they do not know. */

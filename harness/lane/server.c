@@ -27,7 +27,8 @@ static bool choose_address(struct server *server, GError **error)
 static bool make_folder(struct server *server, GError **error)
 {
     if ((mkdir(server->folder, 0700) != 0 && errno != EEXIST) ||
-        lchown(server->folder, server->lane->server_user, (gid_t)-1) != 0)
+        lchown(server->folder, (uid_t)-1, server->lane->server_group) != 0 ||
+        chmod(server->folder, server->lane->server_user == geteuid() ? 0700 : 0770) != 0)
         return FAIL(error, "cannot make %s: %s", server->folder, g_strerror(errno));
     return true;
 }
@@ -128,13 +129,13 @@ static bool reset_running(struct server *server, bool cold, GError **error)
 
 bool server_reset(struct server *server, bool cold, GError **error)
 {
+    party_clear_log(&server->party);
     if (server->kind->real_time)
         return reset_running(server, cold, error);
     server->absences = 0;
     if (!cold && !server->needs_cold_reset && server->kind->reset_warm(server))
         return true;
     server_kill(server);
-    party_clear_log(&server->party);
     if (!server->kind->reset_cold(server, error))
         return false;
     server->needs_cold_reset = false;

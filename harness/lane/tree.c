@@ -279,6 +279,16 @@ bool tree_slept_through(struct tree *tree, struct look look)
     return true;
 }
 
+const char *tree_last_awake(const struct tree *tree)
+{
+    for (guint i = tree->threads->len; i-- > 0;) {
+        const struct party *party = ((struct thread *)tree->threads->pdata[i])->party;
+        if (party->role != ROLE_SERVER && party->name)
+            return party->name;
+    }
+    return "a process";
+}
+
 static bool is_target(const struct thread *thread, const struct party *party, bool guests_only)
 {
     /* The open file follows the thread, not its id, which may have been given to a stranger. */

@@ -73,6 +73,9 @@ struct look {
 struct look tree_begin_look(void);
 bool tree_slept_through(struct tree *tree, struct look look);
 
+/* The name of the service or command that was last found awake. */
+const char *tree_last_awake(const struct tree *tree);
+
 void tree_signal(struct tree *tree, struct party *party, int signal_number);
 
 /* SIGKILL until nothing of the party is left. */

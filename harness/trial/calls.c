@@ -128,8 +128,10 @@ void calls_take(struct http_call *http, struct http_message *request, void *cont
 {
     const struct endpoint *endpoint = context;
     struct trial *trial = endpoint->caller->rig->trial;
-    if (!trial || is_unreachable(trial, endpoint->caller, endpoint->peer)) {
-        if (trial)
+    uid_t user;
+    bool stranger = http_call_user(http, &user) && !replica_admits(endpoint->caller, user);
+    if (!trial || stranger || is_unreachable(trial, endpoint->caller, endpoint->peer)) {
+        if (trial && !stranger)
             settle_note_activity(trial, false);
         http_message_free(request);
         http_call_reset(http);

@@ -96,8 +96,10 @@ static void set_port_variable(struct replica *replica, const char *name, const c
 }
 
 /* A service that drops root's rights is still ours. */
-static bool admits(void *owner, uid_t user)
+bool replica_admits(void *owner, uid_t user)
 {
+    if (user == geteuid())
+        return true;
     struct tree *tree = &((struct replica *)owner)->rig->lane->tree;
     tree_refresh(tree);
     return tree_has_user(tree, user);
@@ -117,7 +119,7 @@ static bool open_route(struct replica *replica, const struct server *server, GEr
                             .identity = replica->rig->identity,
                             .owner = replica,
                             .watch = steps_watch,
-                            .admits = admits};
+                            .admits = replica_admits};
     g_ptr_array_add(replica->routes, route);
     if (!route_open(route, error))
         return false;

@@ -35,6 +35,8 @@ struct replica {
     unsigned freezes;
 
     GPtrArray *barred; /* char: peers that it cannot connect to. */
+    unsigned crashes;  /* That no fault explains. */
+    int64_t launched_us, longest_life_us;
     int64_t restart_delay_us, probe_delay_us;
     struct http_fetch *probe;
 };
@@ -74,6 +76,7 @@ bool replica_open(struct replica *replica, GError **error);
 void replica_free(struct replica *replica);
 struct route *replica_route(const struct replica *replica, const char *peer); /* Or NULL. */
 char *replica_expand(struct replica *replica, const char *text);              /* Its `${x.url}`. */
+bool replica_admits(void *replica, uid_t user);                               /* To its ports. */
 char *replica_address(const char *name, const char *part, void *replica);
 
 /* Starts a shell command of the user's with the client's addresses, as `party`. */

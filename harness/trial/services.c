@@ -1,5 +1,5 @@
 /* The life of each replica in a trial: start, readiness, exit, restart. */
-#include "trial/state.h"
+#include "trial/fault.h"
 
 #include "wire/socket.h"
 
@@ -32,6 +32,7 @@ static void launch(struct trial *trial, struct replica *replica)
     const char *argv[] = {"/bin/sh", "-c", script, NULL};
     if (trial->error)
         return;
+    replica->launched_us = trial_now_us(trial);
     if (party_start(&replica->party, trial->lane,
                     &(struct launch){argv, replica->spec->cwd, replica->environment, false,
                                      one_program && !trial->order->cold},
@@ -145,7 +146,8 @@ void services_start(struct trial *trial)
 {
     EACH (struct replica, replica, trial->rig->replicas) {
         replica->ready = replica->took_step = false;
-        replica->restart_delay_us = replica->probe_delay_us = 0;
+        replica->restart_delay_us = replica->probe_delay_us = replica->longest_life_us = 0;
+        replica->crashes = 0;
         party_clear_log(&replica->party);
         agenda_add(trial, WHEN_DUE, 0, start_first, replica);
     }
@@ -177,6 +179,34 @@ static bool has_ended(const struct replica *replica)
            party->exited && party->threads == 0;
 }
 
+/* Exiting is one way to wait for a peer that is away. */
+static void count_crash(struct trial *trial, struct replica *replica)
+{
+    if (replica->party.status == 0 || faults_active(trial) ||
+        g_hash_table_size(trial->taken_down) > 0)
+        return;
+    replica->crashes++;
+    replica->longest_life_us =
+        MAX(replica->longest_life_us, trial_now_us(trial) - replica->launched_us);
+}
+
+void services_note_crash_loops(struct trial *trial)
+{
+    enum { LOOP_CRASHES = 3 };
+    EACH (struct replica, replica, trial->rig->replicas) {
+        int64_t life_us = trial_now_us(trial) - replica->launched_us;
+        bool recovered = replica->state == REPLICA_STOPPED ? replica->party.status == 0
+                                                           : life_us > replica->longest_life_us;
+        if (replica->crashes < LOOP_CRASHES || recovered)
+            continue;
+        g_autofree char *tail = party_log_tail(&replica->party, 1);
+        g_autofree char *line = text_excerpt(tail, strlen(g_strchomp(tail)), 200);
+        lines_add(trial->result->reasons,
+                  "%s crashes in a loop, and had not recovered at the end%s%s", replica->party.name,
+                  *line ? "; its last output: " : "", line);
+    }
+}
+
 bool services_tend(struct trial *trial)
 {
     EACH (struct replica, replica, trial->rig->replicas) {
@@ -185,6 +215,8 @@ bool services_tend(struct trial *trial)
         bool asked_to = replica->state == REPLICA_TERMINATING;
         tree_kill(&trial->lane->tree, &replica->party);
         replica->state = REPLICA_STOPPED;
+        if (!asked_to)
+            count_crash(trial, replica);
         g_autofree char *fate = party_fate(&replica->party);
         trial_record(trial, EVENT_EXIT, replica, "", fate);
         g_autofree char *why = g_strconcat("it ", fate, NULL);

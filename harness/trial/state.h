@@ -113,6 +113,7 @@ void steps_mark_witness(struct trial *trial, const char *subject);
 /* services.c */
 void services_start(struct trial *trial);
 bool services_tend(struct trial *trial); /* Deals with one exit, if there is one. */
+void services_note_crash_loops(struct trial *trial);
 void services_stop(struct trial *trial);
 void replica_kill(struct replica *replica); /* May be called from a gate. */
 void replica_bury(struct trial *trial, struct replica *replica);

@@ -1,6 +1,7 @@
 /* One trial, from the reset to its result. */
 #include "trial/fault.h"
 
+#include "lane/bounds.h"
 #include "lane/connections.h"
 
 enum { LOG_LINES = 60 };
@@ -169,9 +170,12 @@ static void note_blind_spots(struct trial *trial)
     if (rig->deaf)
         lines_add(result->notes, "%s, so the clock cannot move and trials run on real time",
                   rig->deaf);
-    else if (rig->restless)
-        lines_add(result->notes,
-                  "a process never sleeps, so the clock cannot move and trials run on real time");
+    if (rig->restless)
+        lines_add(
+            result->reasons,
+            "%s never sleeps, or never lets a server sleep, so the end of its work cannot be told",
+            tree_last_awake(&rig->lane->tree));
+    services_note_crash_loops(trial);
     EACH (struct replica, replica, rig->replicas) {
         bool seen = replica->took_step || replica->number > 0 || replica->spec->http;
         EACH (struct route, route, replica->routes) {
@@ -225,6 +229,9 @@ struct trial_result *rig_run(struct rig *rig, const struct trial_order *order, G
         workload_run(trial);
     if (!trial->error && !trial->strayed)
         judge_finally(trial);
+    /* A full disk breaks the best service, however short the trial was. */
+    if (!trial->error)
+        bounds_hold(&rig->lane->tree, rig->lane->folder, &trial->error);
     if (trial->error) {
         trial_hide_secrets(trial);
         g_propagate_error(error, g_steal_pointer(&trial->error));

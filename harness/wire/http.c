@@ -12,6 +12,8 @@
 /* Time-outs belong to the services' clock, so libevent's real ones must never fire. */
 enum { NEVER_SECONDS = 30 * 24 * 60 * 60 };
 
+enum { MAX_HEADER_BYTES = 1024 * 1024 };
+
 static const struct {
     const char *name;
     enum evhttp_cmd_type type;
@@ -146,6 +148,7 @@ struct http_server *http_server_open(struct event_base *events, int *port, http_
     evhttp_set_allowed_methods(server->http, allowed);
     evhttp_set_default_content_type(server->http, NULL);
     evhttp_set_max_body_size(server->http, MAX_HTTP_BODY_BYTES);
+    evhttp_set_max_headers_size(server->http, MAX_HEADER_BYTES);
     evhttp_set_timeout(server->http, NEVER_SECONDS);
     evhttp_set_bevcb(server->http, stream_new, NULL);
     evhttp_set_gencb(server->http, on_request, server);
@@ -165,13 +168,22 @@ void http_call_answer(struct http_call *call, const struct http_message *answer)
     evhttp_send_reply((struct evhttp_request *)call, answer->status, NULL, NULL);
 }
 
-/* libevent frees a call only by answering it. The answer goes nowhere. */
-void http_call_reset(struct http_call *call)
+static int socket_of(struct http_call *call)
 {
     struct evhttp_connection *connection =
         evhttp_request_get_connection((struct evhttp_request *)call);
-    if (connection)
-        socket_reset(bufferevent_getfd(evhttp_connection_get_bufferevent(connection)));
+    return connection ? bufferevent_getfd(evhttp_connection_get_bufferevent(connection)) : -1;
+}
+
+bool http_call_user(struct http_call *call, uid_t *user)
+{
+    return socket_peer_user(socket_of(call), user);
+}
+
+/* libevent frees a call only by answering it. The answer goes nowhere. */
+void http_call_reset(struct http_call *call)
+{
+    socket_reset(socket_of(call));
     evhttp_send_reply((struct evhttp_request *)call, HTTP_SERVUNAVAIL, NULL, NULL);
 }
 
@@ -223,6 +235,7 @@ struct http_fetch *http_fetch_start(struct event_base *events, int port,
         events, NULL, stream_new(events, NULL), "127.0.0.1", (ev_uint16_t)port);
     evhttp_connection_set_family(fetch->connection, AF_INET);
     evhttp_connection_set_timeout(fetch->connection, NEVER_SECONDS);
+    evhttp_connection_set_max_headers_size(fetch->connection, MAX_HEADER_BYTES);
     evhttp_connection_set_max_body_size(fetch->connection, MAX_HTTP_BODY_BYTES);
 
     struct evhttp_request *exchange = evhttp_request_new(on_answer, fetch);

@@ -32,6 +32,7 @@ struct http_server *http_server_open(struct event_base *events, int *port, http_
 void http_server_close(struct http_server *server);
 void http_call_answer(struct http_call *call, const struct http_message *answer);
 void http_call_reset(struct http_call *call);
+bool http_call_user(struct http_call *call, uid_t *user); /* As socket_peer_user. */
 
 /* `done` is called once, from the event loop, unless the fetch is cancelled first. It owns
  * `answer`, which is NULL if none came. By then the fetch is gone. */
