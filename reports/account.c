@@ -1,6 +1,7 @@
 /* Verdicts and violations first, then the evidence for them. */
 #include "reports/account.h"
 
+#include "reports/cases.h"
 #include "reports/evidence.h"
 #include "reports/timeline.h"
 
@@ -119,6 +120,7 @@ void page_scenario(struct page *page, const struct scenario_result *scenario)
         page_line(page, STYLE_PLAIN, "  %s: %s", scenario->name, effort);
     else
         put_heading(page, scenario->verdict, scenario->name, effort);
+    page_cases(page, scenario->cases);
     page_remarks(page, STYLE_DOUBT, "reason", scenario->reasons);
     if (scenario->violations->len == 0) {
         page_windows_tried(page, scenario->windows);
@@ -134,6 +136,7 @@ void page_scenario(struct page *page, const struct scenario_result *scenario)
 void page_judgement(struct page *page, const char *name, const struct trial_result *trial)
 {
     gsize size_before = page->text->len;
+    page_cases(page, trial->cases);
     page_readings(page, "read", trial->readings);
     page_counts(page, "deliveries", trial->counts);
     page_pending_age(page, trial->oldest_pending_us);

@@ -23,12 +23,13 @@ struct delivery_rows {
 /* One try of a workload request. */
 struct answer {
     const struct request_spec *request;
-    int status;             /* What the service answered, heard or not. 0: nothing. */
-    const json_t *response; /* The body, parsed; a JSON string if it is not JSON; or NULL. */
-    bool withheld;          /* The client never heard it. */
-    bool final;             /* The client heard it and did not retry. */
-    bool unanswered;        /* The last try of a client that was still retrying at the horizon. */
-    bool after_abandon;     /* An earlier request was given up, so `expect` may no longer hold. */
+    int status;               /* What the service answered, heard or not. 0: nothing. */
+    const json_t *response;   /* The body, parsed; a JSON string if it is not JSON; or NULL. */
+    const GPtrArray *headers; /* char: a name, then its value; or NULL. */
+    bool withheld;            /* The client never heard it. */
+    bool final;               /* The client heard it and did not retry. */
+    bool unanswered;          /* The last try of a client that was still retrying at the horizon. */
+    bool after_abandon;       /* An earlier request was given up, so `expect` may no longer hold. */
 };
 
 /* These two return false if the rows have the wrong shape, which is the scenario's mistake. */

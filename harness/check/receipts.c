@@ -3,8 +3,6 @@
 #include "check/check.h"
 #include "check/rows.h"
 
-#include <stdlib.h>
-
 /* One member that the answers to one name must agree on. */
 struct term {
     const char *member;
@@ -32,18 +30,6 @@ static bool is_success(int status)
     return status / 100 == 2;
 }
 
-static char *json_words(const json_t *json)
-{
-    if (!json)
-        return g_strdup("no body");
-    if (json_is_string(json))
-        return value_text(json_string_value(json));
-    char *dump = json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY);
-    char *text = value_text(dump);
-    free(dump);
-    return text;
-}
-
 static void judge_status(struct audit *audit, const struct answer *answer)
 {
     const GArray *expect = answer->request->expect;
@@ -62,24 +48,10 @@ static void judge_status(struct audit *audit, const struct answer *answer)
                            answer->status, wanted->str, body));
 }
 
-/* `path` has dots between members; a number picks from an array. */
-static const json_t *member_at(const json_t *json, const char *path)
-{
-    g_auto(GStrv) names = g_strsplit(path, ".", -1);
-    for (char **name = names; *name && json; name++) {
-        guint64 index;
-        if (json_is_array(json) && g_ascii_string_to_unsigned(*name, 10, 0, G_MAXINT, &index, NULL))
-            json = json_array_get(json, index);
-        else
-            json = json_object_get(json, *name);
-    }
-    return json;
-}
-
 static void judge_term(struct audit *audit, const struct answer *answer, struct term *term)
 {
     const char *name = answer->request->name;
-    const json_t *value = member_at(answer->response, term->member);
+    const json_t *value = json_member_at(answer->response, term->member);
     if (!value) {
         g_autofree char *body = json_words(answer->response);
         object(audit, NULL,

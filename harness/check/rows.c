@@ -1,6 +1,7 @@
 /* Rows as keys, as words and as witnesses. */
 #include "check/rows.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_WITNESSES = 5, MAX_VALUE_CHARS = 80 };
@@ -70,4 +71,29 @@ void finding_witness_rows(struct finding *finding, const char *prefix, const jso
         g_autofree char *text = row_text(json_array_get(rows, i));
         finding_witness(finding, "%s%s", prefix, text);
     }
+}
+
+char *json_words(const json_t *json)
+{
+    if (!json)
+        return g_strdup("no body");
+    if (json_is_string(json))
+        return value_text(json_string_value(json));
+    char *dump = json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY);
+    char *text = value_text(dump);
+    free(dump);
+    return text;
+}
+
+const json_t *json_member_at(const json_t *json, const char *path)
+{
+    g_auto(GStrv) names = g_strsplit(path, ".", -1);
+    for (char **name = names; *name && json; name++) {
+        guint64 index;
+        if (json_is_array(json) && g_ascii_string_to_unsigned(*name, 10, 0, G_MAXINT, &index, NULL))
+            json = json_array_get(json, index);
+        else
+            json = json_object_get(json, *name);
+    }
+    return json;
 }

@@ -13,6 +13,10 @@ char *row_key(const json_t *row);
 /* One short line for people: `o1`, or `(o1, NULL)` for several columns. */
 char *row_text(const json_t *row);
 char *value_text(const char *value);
+char *json_words(const json_t *json);
+
+/* `path` has dots between members; a number picks from an array. NULL if there is none. */
+const json_t *json_member_at(const json_t *json, const char *path);
 
 /* Adds a finding to the result, which owns it. */
 struct finding *finding_add(struct trial_result *result, const char *check,

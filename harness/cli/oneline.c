@@ -58,7 +58,7 @@ void oneline_set(json_t *mapping, const char *key, const char *text)
         json_object_set_new(mapping, key, json_string(text));
 }
 
-static void set_list(json_t *mapping, const char *key, char **texts)
+void oneline_set_list(json_t *mapping, const char *key, char **texts)
 {
     if (texts)
         json_object_set_new(mapping, key, json_array());
@@ -136,12 +136,12 @@ json_t *oneline_scenario(const char *name, GError **error)
     }
     g_autoptr(json_t) scenario = json_pack("{ss ss}", "name", name, "folder", ".");
     oneline_set(scenario, "build", given.build);
-    set_list(scenario, "env_file", given.env_files);
+    oneline_set_list(scenario, "env_file", given.env_files);
     if ((given.servers && !add_named(scenario, "--server", given.servers, error)) ||
         (given.sinks &&
          !add_named(oneline_section(scenario, "sinks"), "--sink", given.sinks, error)))
         return NULL;
-    set_list(oneline_section(scenario, "postgres"), "schema", given.schema);
+    oneline_set_list(oneline_section(scenario, "postgres"), "schema", given.schema);
     oneline_set(oneline_section(scenario, "postgres"), "migrate", given.migrate);
     g_autoptr(json_t) env = environment(json_object_get(scenario, "sinks"), error);
     if (!env)

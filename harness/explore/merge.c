@@ -163,6 +163,7 @@ static void merge_scenario(struct scenario_result *into, struct scenario_result 
             g_ptr_array_add(into->violations, g_ptr_array_steal_index(from->violations, 0));
         }
     }
+    cases_merge(into->cases, from->cases);
     record_merge(scenario_result_fields, into, from);
 }
 

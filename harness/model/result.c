@@ -70,6 +70,7 @@ struct trial_result *trial_result_new(const char *schedule)
     trial->notes = ARRAY_OF(g_free);
     trial->counts = ARRAY_OF(counts_free);
     trial->readings = ARRAY_OF(reading_free);
+    trial->cases = cases_new();
     trial->logs = ARRAY_OF(log_free);
     trial->history = history_new();
     return trial;
@@ -85,6 +86,7 @@ void trial_result_free(struct trial_result *trial)
     g_ptr_array_unref(trial->notes);
     g_ptr_array_unref(trial->counts);
     g_ptr_array_unref(trial->readings);
+    g_ptr_array_unref(trial->cases);
     g_ptr_array_unref(trial->logs);
     history_free(trial->history);
     json_decref(trial->baseline);
@@ -144,6 +146,7 @@ struct scenario_result *scenario_result_new(const char *name, const char *file)
     scenario->unreached = ARRAY_OF(g_free);
     scenario->trials = ARRAY_OF(trial_summary_free);
     scenario->counts = ARRAY_OF(counts_free);
+    scenario->cases = cases_new();
     scenario->violations = ARRAY_OF(violation_free);
     scenario->share = share_new();
     return scenario;
@@ -163,6 +166,7 @@ void scenario_result_free(struct scenario_result *scenario)
     g_ptr_array_unref(scenario->unreached);
     g_ptr_array_unref(scenario->trials);
     g_ptr_array_unref(scenario->counts);
+    g_ptr_array_unref(scenario->cases);
     g_ptr_array_unref(scenario->violations);
     share_free(scenario->share);
     g_free(scenario);

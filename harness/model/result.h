@@ -2,6 +2,7 @@
  * Constructors create every array, empty; each struct owns all that it points to. */
 #pragma once
 
+#include "model/cases.h"
 #include "model/history.h"
 
 /* Merging takes the maximum. */
@@ -55,6 +56,7 @@ typedef struct trial_result {
     GPtrArray *notes;    /* char: what the user should know; they change no verdict. */
     GPtrArray *counts;   /* struct counts */
     GPtrArray *readings; /* struct reading */
+    GPtrArray *cases;    /* struct case_result */
     GPtrArray *logs;     /* struct log; only when the trial was asked for them. */
     struct history *history;
     unsigned faults_struck; /* Fewer than scheduled: the next one's window never came. */
@@ -114,6 +116,7 @@ typedef struct scenario_result {
     GPtrArray *unreached;       /* char: schedules whose window never came. */
     GPtrArray *trials;          /* struct trial_summary, the clean run first. */
     GPtrArray *counts;          /* struct counts, summed over the trials. */
+    GPtrArray *cases;           /* struct case_result: the worst of each over the trials. */
     GPtrArray *violations;      /* struct violation */
     unsigned depth_completed;
     int64_t oldest_pending_us; /* The peak over the trials. */

@@ -71,6 +71,17 @@ static const struct field reading_fields[] = {
     {0},
 };
 
+static const struct field case_fields[] = {
+    {MEMBER(case_result, check, FIELD_TEXT)},
+    {MEMBER(case_result, profile, FIELD_TEXT)},
+    {MEMBER(case_result, name, FIELD_TEXT)},
+    {MEMBER(case_result, required, FIELD_TEXT)},
+    {MEMBER(case_result, observed, FIELD_TEXT)},
+    {MEMBER(case_result, status, FIELD_ENUM), NAMES(case_status_names), .written = always},
+    {MEMBER(case_result, faulted_trials, FIELD_UNSIGNED), .written = always},
+    {0},
+};
+
 static const struct field log_fields[] = {
     {MEMBER(log, name, FIELD_TEXT)},
     {MEMBER(log, text, FIELD_TEXT)},
@@ -90,6 +101,7 @@ const struct field trial_fields[] = {
     {MEMBER(trial_result, notes, FIELD_LINES)},
     {MEMBER(trial_result, counts, FIELD_LIST), LIST_OF(counts, counts_fields)},
     {MEMBER(trial_result, readings, FIELD_LIST), LIST_OF(reading, reading_fields)},
+    {MEMBER(trial_result, cases, FIELD_LIST), LIST_OF(case_result, case_fields)},
     {MEMBER(trial_result, logs, FIELD_LIST), LIST_OF(log, log_fields)},
     {MEMBER(trial_result, faults_struck, FIELD_UNSIGNED)},
     {MEMBER(trial_result, cost_an_answer, FIELD_BOOL)},
@@ -194,6 +206,7 @@ const struct field scenario_result_fields[] = {
     {OF_SCENARIO(oldest_pending_us, FIELD_INT64, MERGE_MAX), .required = true},
     {OF_SCENARIO(counts, FIELD_LIST, MERGE_UNION), LIST_OF(counts, counts_fields), .keyed = true,
      .required = true},
+    {OF_SCENARIO(cases, FIELD_LIST, MERGE_OWN), LIST_OF(case_result, case_fields)},
     {OF_SCENARIO(violations, FIELD_LIST, MERGE_OWN), LIST_OF(violation, violation_fields),
      .required = true},
     {RENAMED("window_names", windows, FIELD_LINES), TEXT_OF_FORMAT_1},

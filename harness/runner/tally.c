@@ -92,6 +92,7 @@ static void count(struct tally *tally, struct trial_summary *summary,
         EACH (const struct counts, counts, trial->counts)
             add_counts(total_for(result->counts, counts->check), counts);
     }
+    cases_merge(result->cases, trial->cases);
     EACH (const char, reason, trial->reasons)
         add_reason(tally, reason, trial->schedule);
     EACH (const char, note, trial->notes) {

@@ -185,6 +185,7 @@ GPtrArray *client_answers(const struct trial *trial)
                 .request = request->spec,
                 .status = exchange->answer ? exchange->answer->status : 0,
                 .response = attempt->response,
+                .headers = exchange->answer ? exchange->answer->headers : NULL,
                 .withheld = exchange->answer && !exchange->heard,
                 .final = attempt->final,
                 .unanswered = (request->unanswered || !request->done) && !request->duplicate &&
