@@ -18,6 +18,7 @@
     X(finding);                                                                                    \
     X(counts);                                                                                     \
     X(reading);                                                                                    \
+    X(case_result);                                                                                \
     X(log);
 
 #if __has_builtin(__builtin_clear_padding)
