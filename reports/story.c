@@ -1,44 +1,30 @@
 /* Chooses the events that a story tells. */
 #include "reports/story.h"
 
-#include <string.h>
-
 enum {
     WHOLE_STORY_MAX = 24, /* Beats. A story up to this long is told whole. */
     CONTEXT = 3,          /* Beats kept on each side of a focal one. */
     WITNESSES_AT_EACH_END = 5,
 };
 
-static bool is_step_of(const struct history_event *event, const struct window *window)
-{
-    return event->kind == EVENT_STEP && event->step == window->step &&
-           strcmp(event->actor, window->service) == 0 && strcmp(event->label, window->label) == 0 &&
-           (window->replica == 0 || window->replica == event->replica);
-}
-
 static const struct history_event *step_at(const struct history *history,
                                            const struct window *window)
 {
     unsigned seen = 0;
     EACH (struct history_event, event, history->events)
-        if (is_step_of(event, window) && (window->replica ? ++seen : event->n) == window->n)
+        if (event_is_like(event, window) && (window->replica ? ++seen : event->n) == window->n)
             return event;
     return NULL;
 }
 
-static GPtrArray *faulted_steps(const struct trial_result *trial)
+GPtrArray *story_struck_steps(const struct history *history, const char *schedule_name)
 {
     GPtrArray *steps = g_ptr_array_new();
-    g_autoptr(Schedule) schedule = schedule_parse(trial->schedule, NULL);
+    g_autoptr(Schedule) schedule = schedule_parse(schedule_name, NULL);
     if (schedule)
         EACH (struct fault, fault, schedule->faults)
-            g_ptr_array_add(steps, (void *)step_at(trial->history, &fault->window));
+            g_ptr_array_add(steps, (void *)step_at(history, &fault->window));
     return steps;
-}
-
-static bool is_minor(const struct history_event *event)
-{
-    return event->kind == EVENT_STEP && (event->step == STEP_READ || event->step == STEP_POINT);
 }
 
 static void add_beat(GArray *beats, const struct history_event *event, bool focal)
@@ -61,14 +47,13 @@ static guint first_told(const struct history *history, GPtrArray *faulted)
     return 0;
 }
 
-static GArray *notable_beats(const struct trial_result *trial)
+static GArray *notable_beats(const struct history *history, GPtrArray *faulted)
 {
     GArray *beats = g_array_new(false, false, sizeof(struct beat));
-    g_autoptr(GPtrArray) faulted = faulted_steps(trial);
-    guint first = first_told(trial->history, faulted);
-    EACH (struct history_event, event, trial->history->events) {
+    guint first = first_told(history, faulted);
+    EACH (struct history_event, event, history->events) {
         bool focal = event->kind == EVENT_FAULT || g_ptr_array_find(faulted, event, NULL);
-        if (event_index >= first && (focal || !is_minor(event)))
+        if (event_index >= first && (focal || !event_is_minor(event)))
             add_beat(beats, event, focal);
     }
     return beats;
@@ -98,10 +83,10 @@ static bool is_near_focus(const GArray *beats, guint index)
     return false;
 }
 
-GArray *story_of(const struct trial_result *trial)
+GArray *story_around(const struct history *history, GPtrArray *steps, unsigned whole_max)
 {
-    g_autoptr(GArray) beats = notable_beats(trial);
-    if (beats->len <= WHOLE_STORY_MAX)
+    g_autoptr(GArray) beats = notable_beats(history, steps);
+    if (beats->len <= whole_max)
         return g_steal_pointer(&beats);
 
     focus_on_witnesses(beats);
@@ -116,6 +101,12 @@ GArray *story_of(const struct trial_result *trial)
         i += MAX(gap.left_out, 1);
     }
     return story;
+}
+
+GArray *story_of(const struct trial_result *trial)
+{
+    g_autoptr(GPtrArray) struck = story_struck_steps(trial->history, trial->schedule);
+    return story_around(trial->history, struck, WHOLE_STORY_MAX);
 }
 
 GArray *story_in_full(const struct trial_result *trial)

@@ -13,6 +13,12 @@ struct beat {
     bool focal;
 };
 
-/* Both give a GArray of struct beat, which borrows from the trial. */
+/* These give a GArray of struct beat, which borrows from the trial. */
 GArray *story_of(const struct trial_result *trial);
 GArray *story_in_full(const struct trial_result *trial);
+
+/* The story with `steps` in focus. One of up to `whole_max` beats is told whole. */
+GArray *story_around(const struct history *history, GPtrArray *steps, unsigned whole_max);
+
+/* For each fault of the schedule, the step at its window, or NULL. */
+GPtrArray *story_struck_steps(const struct history *history, const char *schedule_name);

@@ -2,7 +2,6 @@
 #include "reports/timeline.h"
 
 #include "model/words.h"
-#include "reports/story.h"
 
 #include <string.h>
 
@@ -24,19 +23,34 @@ static void add_words(GString *text, const char *gap, const char *words)
         g_string_append_printf(text, "%s%s", text->len ? gap : "", excerpt);
 }
 
-static void describe_step(GString *text, const struct history_event *step)
+char *event_words(const struct history_event *event)
 {
-    add_words(text, "", step->label);
-    if (step->step == STEP_COMMIT || step->step == STEP_READ)
+    GString *text = g_string_new(NULL);
+    add_words(text, "", event->kind == EVENT_STEP ? event->label : "");
+    if (event->step == STEP_COMMIT || event->step == STEP_READ)
         g_string_replace(text, "+", ", ", 0);
-    add_words(text, "  ", step->detail);
-    if (step->witness && !strstr(text->str, step->witness))
-        add_words(text, "  ", step->witness);
-    add_words(text, "  ", outcome_marks[step->outcome]);
-    add_words(text, "    ", step->again ? "<- again" : "");
+    add_words(text, "  ", event->detail);
+    if (event->witness && !strstr(text->str, event->witness))
+        add_words(text, "  ", event->witness);
+    return g_string_free(text, false);
 }
 
-static const char *verb_of(const struct history_event *event)
+char *event_actor(const struct history_event *event)
+{
+    return g_strdup_printf(event->replica ? "%s.%u" : "%s", event->actor, event->replica);
+}
+
+char *beat_pause(const struct beat *beat)
+{
+    if (!beat->event)
+        return g_strdup_printf("%u more events", beat->left_out);
+    if (beat->event->kind != EVENT_JUMP)
+        return NULL;
+    g_autofree char *duration = duration_text(beat->jump_us);
+    return g_strconcat(duration, " passes", NULL);
+}
+
+const char *event_verb(const struct history_event *event)
 {
     int fault = words_index(fault_kind_names, FAULT_KIND_COUNT, event->label);
     switch (event->kind) {
@@ -65,29 +79,23 @@ static enum style style_of(const struct history_event *event)
 static void add_event(struct grid *grid, const struct history_event *event)
 {
     enum style style = style_of(event);
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (event->kind == EVENT_STEP)
-        describe_step(text, event);
-    else
-        add_words(text, "", event->detail);
-    if (event->replica > 0)
-        grid_cell(grid, style, "%s.%u", event->actor, event->replica);
-    else
-        grid_cell(grid, style, "%s", event->actor);
-    grid_cell(grid, style, "%s", verb_of(event));
+    g_autofree char *actor = event_actor(event);
+    g_autofree char *words = event_words(event);
+    g_autoptr(GString) text = g_string_new(words);
+    add_words(text, "  ", outcome_marks[event->outcome]);
+    add_words(text, "    ", event->again ? "<- again" : "");
+    grid_cell(grid, style, "%s", actor);
+    grid_cell(grid, style, "%s", event_verb(event));
     grid_cell(grid, style, "%s", text->str);
 }
 
 static void add_beat(struct grid *grid, const struct beat *beat)
 {
-    if (!beat->event) {
-        grid_cell(grid, STYLE_DIM, "... %u more events", beat->left_out);
-    } else if (beat->event->kind == EVENT_JUMP) {
-        g_autofree char *duration = duration_text(beat->jump_us);
-        grid_cell(grid, STYLE_DIM, "... %s passes", duration);
-    } else {
+    g_autofree char *pause = beat_pause(beat);
+    if (pause)
+        grid_cell(grid, STYLE_DIM, "... %s", pause);
+    else
         add_event(grid, beat->event);
-    }
 }
 
 void page_story(struct page *page, const struct trial_result *trial)

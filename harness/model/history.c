@@ -55,3 +55,15 @@ struct window event_window(const struct history_event *step, enum side side)
         .n = step->n,
     };
 }
+
+bool event_is_like(const struct history_event *event, const struct window *window)
+{
+    return event->kind == EVENT_STEP && event->step == window->step &&
+           g_str_equal(event->actor, window->service) && g_str_equal(event->label, window->label) &&
+           (window->replica == 0 || window->replica == event->replica);
+}
+
+bool event_is_minor(const struct history_event *event)
+{
+    return event->kind == EVENT_STEP && (event->step == STEP_READ || event->step == STEP_POINT);
+}

@@ -33,7 +33,7 @@ struct history_event {
     char *detail;     /* Never NULL. One short line for people: "POST /send", "201", a payload. */
     int64_t jump_us;
 
-    /* Of steps only. */
+    /* Of steps only, but that the client's requests, publishes and SQL have a `peer` too. */
     enum step_kind step;
     unsigned n;
     char *peer; /* "postgres", "redis", a sink, a service or "client"; NULL for a point. */
@@ -57,3 +57,9 @@ struct history_event *history_add(struct history *history, enum event_kind kind,
 
 /* The window on one side of a step. It borrows the event's strings, and names no replica. */
 struct window event_window(const struct history_event *step, enum side side);
+
+/* Whether it is a step of the window's service, replica, kind and label, whatever its number. */
+bool event_is_like(const struct history_event *event, const struct window *window);
+
+/* Reads and points change nothing that others can see. */
+bool event_is_minor(const struct history_event *event);
