@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { STORIES_MAX = 3, LINE_MAX_CHARS = 300 };
+enum { LINE_MAX_CHARS = 300 };
 
 char *seconds_text(double seconds)
 {
@@ -26,7 +26,7 @@ const struct violation *scenario_catch(const struct scenario_result *scenario)
     return NULL;
 }
 
-static char *finding_text(const struct finding *finding)
+char *finding_text(const struct finding *finding)
 {
     g_autofree char *text = g_strdup_printf("%s: %s", finding->check, finding->message);
     return text_excerpt(text, strlen(text), LINE_MAX_CHARS);
@@ -90,7 +90,7 @@ static void put_violations(struct page *page, const struct scenario_result *scen
     }
 }
 
-static char *effort_text(const struct scenario_result *scenario)
+char *effort_text(const struct scenario_result *scenario)
 {
     g_autofree char *seconds = seconds_text(scenario->seconds);
     GString *text = g_string_new(NULL);

@@ -4,6 +4,15 @@
 
 #include "reports/page.h"
 
+/* How many of a scenario's violations are told in full, where room is short. */
+enum { STORIES_MAX = 3 };
+
+/* "mail: o1 was lost", as one clean line. */
+char *finding_text(const struct finding *finding);
+
+/* "4 windows, 5 trials, 0.40s" */
+char *effort_text(const struct scenario_result *scenario);
+
 /* The violation that the scenario expected and so passed by, or NULL. */
 const struct violation *scenario_catch(const struct scenario_result *scenario);
 

@@ -6,3 +6,4 @@
 char *json_report(const struct run_result *run);
 char *junit_report(const struct run_result *run);
 char *markdown_report(const struct run_result *run);
+char *html_report(const struct run_result *run);

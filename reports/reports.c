@@ -12,6 +12,7 @@ static const struct {
     {"report.json", json_report},
     {"junit.xml", junit_report},
     {"summary.md", markdown_report},
+    {"report.html", html_report},
 };
 
 bool reports_write(const struct run_result *run, const char *folder, GError **error)

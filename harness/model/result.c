@@ -222,3 +222,10 @@ void lines_replace(GPtrArray *lines, const GPtrArray *model)
     EACH (const char, line, model)
         g_ptr_array_add(lines, g_strdup(line));
 }
+
+char *replay_line(const char *file, const char *schedule)
+{
+    g_autofree char *word = shell_word(file);
+    return g_strdup_printf("crashwindow replay %s%s %s", *file == '-' ? "./" : "", word,
+                           *schedule ? schedule : "clean");
+}

@@ -87,7 +87,7 @@ struct trial_summary {
     int64_t attempts, duplicate_attempts, duplicate_effects, lost; /* Over all delivery checks. */
     int64_t oldest_pending_us;
     char *problem; /* Its first finding or reason, or NULL. */
-    char *story;   /* A packed history, or NULL. */
+    char *story;   /* See digest.h; or NULL. */
     double seconds;
 };
 
@@ -160,3 +160,6 @@ void lines_add(GPtrArray *lines, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Makes `lines` a copy of `model`. */
 void lines_replace(GPtrArray *lines, const GPtrArray *model);
+
+/* The command that runs one schedule again, quoted for a shell. */
+char *replay_line(const char *file, const char *schedule);

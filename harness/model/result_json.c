@@ -53,7 +53,7 @@ static const struct field finding_fields[] = {
     {0},
 };
 
-static const struct field counts_fields[] = {
+const struct field counts_fields[] = {
     {MEMBER(counts, check, FIELD_TEXT)},
     {MEMBER(counts, expected, FIELD_INT64), .merge = MERGE_SUM, .required = true},
     {MEMBER(counts, attempts, FIELD_INT64), .merge = MERGE_SUM, .required = true},

@@ -5,7 +5,7 @@
 #include "model/result.h"
 
 extern const struct field run_result_fields[], scenario_result_fields[], trial_fields[],
-    history_fields[];
+    history_fields[], counts_fields[];
 
 json_t *trial_result_to_json(const struct trial_result *trial);
 struct trial_result *trial_result_from_json(const json_t *json, GError **error);

@@ -1,9 +1,8 @@
 /* Sums trials up, and writes the violations. */
 #include "runner/tally.h"
 #include "explore/shrink.h"
+#include "model/digest.h"
 #include "model/result_json.h"
-
-#include <string.h>
 
 /* A history is needed only to tell of a race that never recurs, and most sightings are not told. */
 enum { MAX_STORIES_PER_CAUSE = 32, MAX_REASONS = 10, MAX_NOTES = 10 };
@@ -57,9 +56,29 @@ static void add_counts(struct counts *total, const struct counts *counts)
     total->phantom += counts->phantom;
 }
 
+/* A failure's history may have been dropped since its first digest, or replaced by a replay's. */
+static void keep_story(struct trial_summary *summary, const struct trial_result *trial)
+{
+    if (trial->history->events->len == 0)
+        return;
+    g_autoptr(Schedule) schedule = schedule_of(trial);
+    g_free(summary->story);
+    summary->story = digest_of(trial->history, schedule);
+}
+
+static char *problem_of(const struct trial_result *trial)
+{
+    const struct finding *first = trial->findings->len ? trial->findings->pdata[0] : NULL;
+    if (first)
+        return g_strdup_printf("%s: %s", first->check, first->message);
+    return g_strdup(trial->reasons->len ? trial->reasons->pdata[0] : NULL);
+}
+
 static void summarize(struct trial_summary *summary, const struct trial_result *trial)
 {
     summary->verdict = trial_result_verdict(trial);
+    summary->problem = problem_of(trial);
+    keep_story(summary, trial);
     summary->oldest_pending_us = trial->oldest_pending_us;
     EACH (const struct counts, counts, trial->counts) {
         summary->attempts += counts->attempts;
@@ -135,16 +154,9 @@ struct sighting *tally_add(struct tally *tally, struct trial_result *trial, cons
     }
     struct sighting *sighting = sighting_new(trial, tally->result->trials->len);
     g_ptr_array_add(tally->sightings, sighting);
+    keep_story(summary, trial);
     limit_stories(tally, sighting);
     return sighting;
-}
-
-static char *replay_command(const char *file, const char *schedule)
-{
-    bool plain = !file[strspn(file, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+.,/:@%")];
-    g_autofree char *word = plain ? g_strdup(file) : g_shell_quote(file);
-    return g_strdup_printf("crashwindow replay %s%s %s", *file == '-' ? "./" : "", word,
-                           *schedule ? schedule : "clean");
 }
 
 static void add_violation(struct scenario_result *result, const struct cause *cause,
@@ -160,7 +172,7 @@ static void add_violation(struct scenario_result *result, const struct cause *ca
     violation->trials = cause->sightings->len;
     violation->first_trial = cause->first_trial;
     violation->shown_trial = sighting->number;
-    violation->replay = replay_command(result->file, violation->trial->schedule);
+    violation->replay = replay_line(result->file, violation->trial->schedule);
     g_ptr_array_add(result->violations, violation);
 }
 

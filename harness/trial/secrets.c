@@ -21,6 +21,7 @@ static void note_wire(const struct trial *trial)
 void trial_hide_secrets(struct trial *trial)
 {
     note_wire(trial);
+    secrets_hide_in_trial(trial->result);
     if (trial->error)
         secrets_hide_in_error(trial->error);
     secrets_forget(SECRET_OF_TRIAL);

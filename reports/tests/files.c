@@ -110,5 +110,6 @@ Test(files, reports_replace_their_own_files_and_no_others)
     expect_part(take_file("out/report.json"), "\"verdict\": \"fail\"");
     expect_part(take_file("out/junit.xml"), "failures=\"1\"");
     expect_part(take_file("out/summary.md"), "# crashwindow: fail");
+    expect_part(take_file("out/report.html"), "<title>crashwindow: fail</title>");
     cr_expect(remove("out") == 0 && remove(root) == 0, "something else was left in the folder");
 }
