@@ -20,13 +20,16 @@ add_layer(model model PkgConfig::GLIB PkgConfig::JANSSON)
 add_layer(scenario scenario model PkgConfig::FYAML)
 add_layer(explore explore scenario)
 add_layer(check check scenario)
-add_layer(wire wire model PkgConfig::LIBEVENT PkgConfig::OPENSSL)
+add_layer(wire wire model PkgConfig::LIBEVENT PkgConfig::OPENSSL PkgConfig::RABBITMQ)
 add_subdirectory(preload)
 add_layer(lane lane scenario wire PkgConfig::LIBPQ PkgConfig::HIREDIS)
 set_source_files_properties(lane/clock.c PROPERTIES
     COMPILE_DEFINITIONS "PRELOAD_LIBRARY=\"$<TARGET_FILE:preload>\";VDSO_LIBRARY=\"$<TARGET_FILE:vdso>\""
     OBJECT_DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/preload/libpreload.so;${CMAKE_CURRENT_BINARY_DIR}/preload/libvdso.so")
 add_dependencies(lane preload)
+set(agent ${CMAKE_CURRENT_SOURCE_DIR}/lane/rabbitmq/agent.script)
+set_source_files_properties(lane/rabbitmq/node.c PROPERTIES
+    COMPILE_DEFINITIONS AGENT_SCRIPT="${agent}" OBJECT_DEPENDS "${agent}")
 add_layer(trial trial lane check)
 add_layer(runner runner trial explore)
 add_layer(reports ${PROJECT_SOURCE_DIR}/reports model)

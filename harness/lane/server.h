@@ -65,7 +65,9 @@ struct server_kind {
     /* Finds it dead, unless it is on real time, and leaves it up. */
     bool (*reset_cold)(struct server *server, GError **error);
 
-    /* Brokers only. `publish` is given the text of a JSON object, and returns the ledger row. */
+    /* Brokers only. `publish` is given the text of a JSON object, and returns the ledger row.
+     * If no queue took the message, the row's `dropped` says so. Both may fail with ERROR_REFUSED.
+     */
     json_t *(*publish)(struct server *server, const struct publish_spec *to, const char *json,
                        GError **error);
     /* The message of a ledger row again, as a producer that had lost its answer would send it. */
@@ -75,9 +77,10 @@ struct server_kind {
     bool (*timer)(struct server *server, struct server_timer *timer, GError **error);
 };
 
-extern const struct server_kind postgres_kind, redis_kind;
+extern const struct server_kind postgres_kind, redis_kind, rabbitmq_kind;
 
 char *redis_find_program(GError **error);
+char *rabbitmq_find_program(GError **error);
 
 struct server *server_open(struct lane *lane, const struct server_spec *spec, GError **error);
 void server_close(struct server *server);

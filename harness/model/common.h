@@ -12,6 +12,7 @@ enum error_code {
     ERROR_SETUP,       /* Bad usage, scenario or set-up: the user has something to fix. */
     ERROR_INTERRUPTED, /* A signal asked us to stop. */
     ERROR_LOCKED,      /* A query of ours waited too long for a lock that a service holds. */
+    ERROR_REFUSED,     /* A broker did not take a message, and may do so later. */
 };
 
 /* Sets an ERROR_SETUP and gives false, for `return FAIL(error, ...)`. */

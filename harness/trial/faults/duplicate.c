@@ -36,6 +36,8 @@ static void send_again(struct trial *trial, void *subject)
         trial_record(trial, EVENT_WORKLOAD, NULL, "duplicate", strike->fault->window.label);
         if (broker->kind->republish(broker, row, &trial->error))
             ledger_add_message(trial, row, STEP_PUBLISH, NULL, OUTCOME_INJECTED);
+        else if (trial->error->code == ERROR_REFUSED)
+            g_clear_error(&trial->error);
     }
     strike_end(strike);
 }
