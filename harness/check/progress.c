@@ -12,7 +12,7 @@ static void judge_answers(const GPtrArray *answers, const char *horizon,
     EACH (const struct answer, answer, answers) {
         if (!answer->unanswered)
             continue;
-        const char *name = answer->request->name;
+        g_autofree char *name = request_text(answer->request);
         g_autofree char *last = answer->status && !answer->withheld
                                     ? g_strdup_printf("its last try got %d", answer->status)
                                     : g_strdup("its last try got no answer");

@@ -43,9 +43,10 @@ static void judge_status(struct audit *audit, const struct answer *answer)
         g_string_append_printf(wanted, "%s%d", i ? " or " : "", status);
     }
     g_autofree char *body = json_words(answer->response);
+    g_autofree char *name = request_text(answer->request);
     object(audit, NULL,
-           g_strdup_printf("request \"%s\" was answered %d, not %s (%s)", answer->request->name,
-                           answer->status, wanted->str, body));
+           g_strdup_printf("request \"%s\" was answered %d, not %s (%s)", name, answer->status,
+                           wanted->str, body));
 }
 
 static void judge_term(struct audit *audit, const struct answer *answer, struct term *term)

@@ -24,6 +24,32 @@ char *row_key(const json_t *row)
     return g_string_free(key, false);
 }
 
+json_t *rows_less(const json_t *rows, const json_t *others, char *(*key_of)(const json_t *row))
+{
+    g_autoptr(GHashTable) spare = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    size_t index;
+    json_t *row;
+    json_array_foreach (others, index, row) {
+        g_autofree char *key = key_of(row);
+        size_t *count = g_hash_table_lookup(spare, key);
+        if (!count) {
+            count = g_new0(size_t, 1);
+            g_hash_table_insert(spare, g_steal_pointer(&key), count);
+        }
+        ++*count;
+    }
+    json_t *rest = json_array();
+    json_array_foreach (rows, index, row) {
+        g_autofree char *key = key_of(row);
+        size_t *count = g_hash_table_lookup(spare, key);
+        if (count && *count > 0)
+            --*count;
+        else
+            json_array_append(rest, row);
+    }
+    return rest;
+}
+
 char *value_text(const char *value)
 {
     if (!value)

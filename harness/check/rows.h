@@ -10,6 +10,9 @@ const char *row_value(const json_t *row, size_t column);
 /* Equal for equal rows only: NULL differs from every string, and columns do not run together. */
 char *row_key(const json_t *row);
 
+/* The multiset `rows` less `others`, in the order of `rows`. */
+json_t *rows_less(const json_t *rows, const json_t *others, char *(*key_of)(const json_t *row));
+
 /* One short line for people: `o1`, or `(o1, NULL)` for several columns. */
 char *row_text(const json_t *row);
 char *value_text(const char *value);

@@ -14,7 +14,7 @@ static const char heading[] =
     "# Written by `crashwindow --save`, which replaces this file unless you delete this line.\n";
 
 static struct {
-    char *run, *worker, *build, *migrate, *pending, *save;
+    char *run, *worker, *build, *migrate, *pending, *recover_within, *save;
     char **schema, **env, **env_files, **sinks, **servers;
 } given;
 
@@ -40,6 +40,8 @@ const GOptionEntry oneline_options[] = {
      "A server that it needs besides PostgreSQL, such as redis; repeatable", "NAME[=YAML]"},
     {"pending", 0, 0, G_OPTION_ARG_FILENAME, &given.pending,
      "A query for the work still owed, which lets trials end early", "SQL"},
+    {"recover-within", 0, 0, G_OPTION_ARG_FILENAME, &given.recover_within,
+     "How long it may take to recover, on its own clock (default: 6h)", "TIME"},
     {"save", 0, 0, G_OPTION_ARG_FILENAME, &given.save,
      "Keep the scenario in this file, for `crashwindow run`", "FILE"},
     G_OPTION_ENTRY_NULL,
@@ -64,6 +66,21 @@ void oneline_set_list(json_t *mapping, const char *key, char **texts)
         json_object_set_new(mapping, key, json_array());
     for (; texts && *texts; texts++)
         json_array_append_new(json_object_get(mapping, key), json_string(*texts));
+}
+
+void oneline_set_split(json_t *mapping, const char *key, const char *commas)
+{
+    g_auto(GStrv) words = commas ? g_regex_split_simple(" *, *", commas, 0, 0) : NULL;
+    oneline_set_list(mapping, key, words);
+}
+
+void oneline_set_count(json_t *mapping, const char *key, const char *text)
+{
+    gint64 count;
+    if (text && g_ascii_string_to_signed(text, 10, 0, G_MAXINT, &count, NULL))
+        json_object_set_new(mapping, key, json_integer(count));
+    else
+        oneline_set(mapping, key, text);
 }
 
 bool oneline_headers(json_t *request, char **headers, GError **error)
@@ -128,6 +145,15 @@ static void add_service(json_t *scenario, const char *name, const char *run, jso
         json_object_set_new(service, "env", json_copy(env));
 }
 
+/* An option of `run` that a scenario can say too is moved there, so that `--save` keeps it. */
+static char *take_run_option(const char *name)
+{
+    const GOptionEntry *option = run_command.options;
+    while (!g_str_equal(option->long_name, name))
+        option++;
+    return g_steal_pointer((char **)option->arg_data);
+}
+
 json_t *oneline_scenario(const char *name, GError **error)
 {
     if (!given.run) {
@@ -150,6 +176,11 @@ json_t *oneline_scenario(const char *name, GError **error)
     if (given.worker)
         add_service(scenario, "worker", given.worker, env);
     oneline_set(scenario, "pending", given.pending);
+    oneline_set(scenario, "recover_within", given.recover_within);
+    g_autofree char *faults = take_run_option("faults");
+    g_autofree char *depth = take_run_option("depth");
+    oneline_set_split(scenario, "faults", faults);
+    oneline_set_count(scenario, "depth", depth);
     return g_steal_pointer(&scenario);
 }
 

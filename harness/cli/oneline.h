@@ -17,6 +17,8 @@ json_t *oneline_section(json_t *parent, const char *key);
 /* Sets `key`, unless `text` is NULL. */
 void oneline_set(json_t *mapping, const char *key, const char *text);
 void oneline_set_list(json_t *mapping, const char *key, char **texts);
+void oneline_set_split(json_t *mapping, const char *key, const char *commas);
+void oneline_set_count(json_t *mapping, const char *key, const char *text);
 
 /* Adds each `Name: value` of the option `--header` to the "headers" of `request`. */
 bool oneline_headers(json_t *request, char **headers, GError **error);

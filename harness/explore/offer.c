@@ -98,6 +98,18 @@ static guint after_last_fault(const struct history *history)
     return start;
 }
 
+/* Messages without windows of their own still come again, all in one trial. */
+static void offer_all_again(GPtrArray *offers)
+{
+    EACH (const struct offer, first, offers)
+        if (first->fault.kind == FAULT_DUPLICATE) {
+            struct offer *all = g_memdup2(first, sizeof *first);
+            all->fault.variant = VARIANT_ALL;
+            g_ptr_array_add(offers, all);
+            return;
+        }
+}
+
 GPtrArray *offers_list(const struct history *history, const struct offer_rules *rules,
                        struct omissions *omissions)
 {
@@ -125,6 +137,8 @@ GPtrArray *offers_list(const struct history *history, const struct offer_rules *
         }
         previous = step;
     }
+    if (rules->scenario->sampled && !rules->clean)
+        offer_all_again(offers);
     return offers;
 }
 

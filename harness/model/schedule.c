@@ -8,7 +8,7 @@
 const char *const fault_kind_names[FAULT_KIND_COUNT] = {
     "kill", "term", "cut", "error", "stall", "freeze", "duplicate", "reorder", "outage",
 };
-const char *const variant_names[VARIANT_COUNT] = {"", "abandon", "dead", "away", "twin"};
+const char *const variant_names[VARIANT_COUNT] = {"", "abandon", "dead", "away", "twin", "all"};
 
 static const fault_set variant_faults[VARIANT_COUNT] = {
     [VARIANT_NONE] = ~0U,
@@ -16,6 +16,7 @@ static const fault_set variant_faults[VARIANT_COUNT] = {
     [VARIANT_DEAD] = FAULT_BIT(FAULT_KILL),
     [VARIANT_AWAY] = FAULT_BIT(FAULT_CUT),
     [VARIANT_TWIN] = FAULT_BIT(FAULT_DUPLICATE),
+    [VARIANT_ALL] = FAULT_BIT(FAULT_DUPLICATE),
 };
 
 static void fault_free(void *pointer)

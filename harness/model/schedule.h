@@ -23,6 +23,7 @@ enum variant {
     VARIANT_DEAD,    /* kill: the replica stays dead, and the others must take over. */
     VARIANT_AWAY,    /* cut: the service cannot reconnect while the workload goes on. */
     VARIANT_TWIN,    /* duplicate: side by side with the first, not later. */
+    VARIANT_ALL,     /* duplicate: every message of a sampled file, after the workload. */
     VARIANT_COUNT,
 };
 

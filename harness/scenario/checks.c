@@ -7,7 +7,7 @@ static const char *const built_in[] = {"progress", "receipts", NULL};
 
 /* In the order of enum check_kind. */
 static const char *const kind_keys[CHECK_KIND_COUNT + 1] = {
-    "sql", "none", "delivery", "same_as_clean", "run",
+    "sql", "none", "delivery", "same_as_clean", "run", "outcome",
 };
 
 static bool read_promise(struct loader *loader, const struct node *node, void *member)
@@ -49,6 +49,41 @@ static bool read_is(struct loader *loader, const struct node *node, void *member
     return node_is_null(node) || read_string(loader, node, member);
 }
 
+static bool read_pattern(struct loader *loader, const struct node *node, void *patterns)
+{
+    char *pattern;
+    if (!read_line(loader, node, &pattern))
+        return false;
+    g_ptr_array_add(patterns, pattern);
+    return true;
+}
+
+static bool read_ignore(struct loader *loader, const struct node *node, void *member)
+{
+    return read_each(loader, node, read_pattern, *(GPtrArray **)member);
+}
+
+static const struct key outcome_keys[] = {
+    {"effects", read_text, AT(check_spec, text)},
+    {"ignore", read_ignore, AT(check_spec, ignore)},
+    {0},
+};
+
+static bool read_outcome(struct loader *loader, const struct node *node, void *member)
+{
+    struct check_spec *check = member;
+    struct scenario *scenario = loader->scenario;
+    check->ignore = scenario_array(scenario);
+    if (!read_mapping(loader, node, outcome_keys, check) ||
+        !check_one_of(loader, node, (const char *[]){"effects", "ignore", NULL}, false))
+        return false;
+    if (scenario->outcome || !g_ptr_array_find(scenario->checks, check, NULL))
+        return LOADER_FAIL(loader, node,
+                           "outcome: a scenario has one such check at most, under `checks`");
+    scenario->outcome = check;
+    return true;
+}
+
 static const struct key check_keys[] = {
     {"sql", read_text, AT(check_spec, text)},
     {"is", read_is, AT(check_spec, is)},
@@ -56,6 +91,7 @@ static const struct key check_keys[] = {
     {"delivery", read_delivery, AT(check_spec, delivery)},
     {"same_as_clean", read_text, AT(check_spec, text)},
     {"run", read_template, AT(check_spec, text)},
+    {"outcome", read_outcome, WHOLE},
     {0},
 };
 

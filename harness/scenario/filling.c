@@ -135,3 +135,24 @@ char *scenario_fill(const struct scenario *scenario, const char *text, enum land
     }
     return g_strdup(g_string_append(filled, draft.rest)->str);
 }
+
+char *fill_from_message(const char *text, const char *message, enum landing landing, GError **error)
+{
+    g_autoptr(GString) filled = g_string_new(NULL);
+    struct draft draft = {filled, text, NULL};
+    g_auto(Reference) reference = {0};
+    while (reference_next(&reference, text)) {
+        if (reference.escaped || !g_str_equal(reference.name, "message"))
+            continue;
+        copy_until(&draft, reference.start);
+        draft.rest = reference.end;
+        g_autoptr(Node) root = node_parse(message, SYNTAX_JSON, "message", 1, NULL);
+        const struct node *value = member_at(root, reference.member);
+        if (!(value ? put_value(&draft, &reference, value, landing, error)
+                    : FAIL(error, "the message has no such member"))) {
+            g_prefix_error(error, "${message.%s}: ", reference.member);
+            return NULL;
+        }
+    }
+    return g_strdup(g_string_append(filled, draft.rest)->str);
+}

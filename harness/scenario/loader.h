@@ -13,6 +13,7 @@ enum scope {
     SCOPE_SETUP,   /* Addresses. */
     SCOPE_MESSAGE, /* Also values from answers; any other name is a mistake. */
     SCOPE_DATA,    /* The same, but other names are the data's own. */
+    SCOPE_BATCH,   /* As SCOPE_MESSAGE, and members of each line of a file. */
 };
 
 struct loader {
@@ -138,3 +139,16 @@ bool read_messages(struct loader *loader, const struct node *node, GPtrArray *en
 
 /* secrets.c: fills the scenario's `scalars`. */
 void gather_scalars(struct loader *loader, const char *key, const struct node *node);
+
+/* filling.c: replaces each `${message.MEMBER}` with that member of `message`, which is JSON. */
+char *fill_from_message(const char *text, const char *message, enum landing landing,
+                        GError **error);
+
+/* sample.c */
+#define SAMPLE_ALL G_MAXUINT
+reader read_sample; /* unsigned: messages of each shape, or SAMPLE_ALL. */
+bool sample_messages(struct loader *loader, const struct node *node, const GPtrArray *messages,
+                     unsigned per_shape);
+
+/* signing.c */
+reader read_sign; /* struct sign_spec */

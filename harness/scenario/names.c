@@ -16,6 +16,11 @@ bool name_is_reserved(const char *name)
     return g_strv_contains(reserved, name);
 }
 
+bool broker_is_known(const char *name, GError **error)
+{
+    return words_choose(brokers, G_N_ELEMENTS(brokers) - 1, name, "broker", error) >= 0;
+}
+
 static GPtrArray *names_with(const struct scenario *scenario, unsigned roles)
 {
     GPtrArray *names = g_ptr_array_new();

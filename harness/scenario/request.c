@@ -65,6 +65,7 @@ static const struct key request_keys[] = {
     {"retry_on", read_statuses, AT(request_spec, retry_on)},
     {"timeout", read_period, AT(request_spec, timeout_us)},
     {"receipt", read_receipt, AT(request_spec, receipt)},
+    {"sign", read_sign, AT(request_spec, sign)},
     {0},
 };
 
@@ -78,6 +79,8 @@ static const struct key webhook_keys[] = {
     {"expect", read_statuses, AT(request_spec, expect)},
     {"retry_on", read_statuses, AT(request_spec, retry_on)},
     {"timeout", read_period, AT(request_spec, timeout_us)},
+    {"sign", read_sign, AT(request_spec, sign)},
+    {"sample", read_nothing, WHOLE},
     {0},
 };
 
@@ -149,4 +152,11 @@ bool read_webhook(struct loader *loader, const struct node *node, struct request
         return false;
     fill_defaults(loader, node, request, true);
     return true;
+}
+
+char *request_text(const struct request_spec *request)
+{
+    const struct message_spec *message = request->message;
+    return message ? g_strdup_printf("%s, %s:%d", request->name, message->file, message->line)
+                   : g_strdup(request->name);
 }

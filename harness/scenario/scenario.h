@@ -65,6 +65,22 @@ enum retry {
 /* Where a value from an answer lands, which decides how it is written. */
 enum landing { LANDING_TEXT, LANDING_URL, LANDING_HEADER, LANDING_JSON };
 
+enum sign_scheme { SIGN_NONE, SIGN_STRIPE, SIGN_GITHUB, SIGN_STANDARD, SIGN_SCHEME_COUNT };
+
+struct sign_spec {
+    enum sign_scheme scheme;
+    char *key; /* Bytes. */
+    size_t key_size;
+};
+
+/* A line of a `messages` file. */
+struct message_spec {
+    const char *file; /* As written. The lines of one entry share this pointer. */
+    int line;
+    char *text;
+    bool sampled; /* Otherwise it shares the windows of one that is. */
+};
+
 struct request_spec {
     char *name; /* By default the method and path: "POST /orders". */
     char *to;
@@ -78,6 +94,8 @@ struct request_spec {
     enum retry retry;
     int64_t timeout_us;
     GPtrArray *receipt; /* char: members of the answer, nested ones with dots. */
+    struct sign_spec sign;
+    const struct message_spec *message; /* NULL unless it is one. */
 };
 
 struct publish_spec {
@@ -107,8 +125,9 @@ struct entry {
     int line;
     struct request_spec request;
     struct publish_spec publish;
-    GPtrArray *together; /* struct entry: request, publish, sql or run. */
-    char *text;          /* The SQL, the command, or the name that goes down or up. */
+    const struct message_spec *message; /* NULL unless it is one. */
+    GPtrArray *together;                /* struct entry: request, publish, sql or run. */
+    char *text; /* The SQL, the command, or the name that goes down or up. */
     int64_t advance_us;
     GPtrArray *checks; /* struct check_spec, written in place as under `checks:`. */
 };
@@ -119,6 +138,7 @@ enum check_kind {
     CHECK_DELIVERY,
     CHECK_SAME_AS_CLEAN,
     CHECK_RUN,
+    CHECK_OUTCOME,
     CHECK_KIND_COUNT,
 };
 
@@ -139,6 +159,8 @@ struct check_spec {
     char *text; /* The SQL or the command. */
     char *is;   /* CHECK_IS: the value as written; NULL for YAML's null. */
     struct delivery_spec delivery;
+    GPtrArray
+        *ignore; /* CHECK_OUTCOME: char, patterns. Its `text` is NULL to compare everything. */
 };
 
 typedef struct scenario {
@@ -155,6 +177,8 @@ typedef struct scenario {
     GPtrArray *services; /* struct service_spec */
     GPtrArray *workload; /* struct entry */
     GPtrArray *checks;   /* struct check_spec */
+    const struct check_spec *outcome; /* That one of them, or NULL. */
+    bool sampled;                     /* Some messages are not. */
     char *pending;
     int pending_line;
     char *parked;
@@ -177,12 +201,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scenario, scenario_free)
 /* Makes its secrets, and those in the environment, the ones that model/secrets.h hides. */
 void scenario_note_secrets(const struct scenario *scenario);
 
+/* Its name, and where in its file a message is. */
+char *request_text(const struct request_spec *request);
+
 /* NULL if there is none. */
 const struct service_spec *scenario_service(const struct scenario *scenario, const char *name);
 
 /* What the names of services and sinks are made of, and those that they cannot have. */
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-"
 bool name_is_reserved(const char *name);
+bool broker_is_known(const char *name, GError **error);
 
 /* Reads "250ms", "30s", "5m", "1h30m", "2d". */
 bool duration_parse(const char *text, int64_t *duration_us, GError **error);

@@ -68,6 +68,8 @@ static bool check_reference(struct loader *loader, const struct noted *noted,
     bool declared = name_has_role(loader->scenario, reference->name, ROLE_ANY);
     if (reference->escaped && noted->scope != SCOPE_SETUP)
         return true;
+    if (noted->scope == SCOPE_BATCH && g_str_equal(reference->name, "message"))
+        return true;
     if (request && !(declared && noted->scope == SCOPE_SETUP))
         return check_value(loader, noted, reference->name, *request);
     if (reference_is_address(reference))
@@ -77,7 +79,7 @@ static bool check_reference(struct loader *loader, const struct noted *noted,
         words_choose(address_parts, ADDRESS_PART_COUNT, reference->member, "part", &cause);
         return loader_blame(loader, node, cause);
     }
-    return noted->scope != SCOPE_MESSAGE ||
+    return (noted->scope != SCOPE_MESSAGE && noted->scope != SCOPE_BATCH) ||
            LOADER_FAIL(loader, node,
                        "%s: no request has `name: %s`; to send this text as it is, write $%s",
                        loader->key, reference->name, loader->key);

@@ -1,7 +1,7 @@
 /* The `workload` section: a list of entries, each a mapping with one verb. */
 #include "scenario/loader.h"
 
-enum { ENTRIES_MAX = 10000 };
+enum { ENTRIES_MAX = 100000 };
 
 static reader read_together;
 

@@ -1,5 +1,6 @@
 #include "trial/answers.h"
 #include "trial/fault.h"
+#include "trial/signature.h"
 
 #define FIRST_BACKOFF_US (100 * MILLISECOND_US)
 #define LONGEST_BACKOFF_US (10 * MINUTE_US)
@@ -82,6 +83,7 @@ static void on_ended(struct trial *trial, void *subject)
     agenda_cancel(trial, time_out, request);
     note_answer(attempt);
     request->done = true;
+    trial->open_requests--;
     if (request->duplicate)
         return;
 
@@ -103,6 +105,7 @@ static void on_ended(struct trial *trial, void *subject)
     } else {
         trial->result->cost_an_answer |= excused && spec->retry == RETRY_DEFAULT;
         request->done = false;
+        trial->open_requests++;
         request->backoff_us = CLAMP(2 * request->backoff_us, FIRST_BACKOFF_US, LONGEST_BACKOFF_US);
         agenda_add(trial, WHEN_DUE, affordable_us(trial, request->backoff_us), send_attempt,
                    request);
@@ -116,7 +119,9 @@ static void send_attempt(struct trial *trial, void *subject)
     const char *verb = request->duplicate       ? "duplicate"
                        : request->attempts->len ? "retry"
                                                 : "request";
-    trial_record(trial, EVENT_WORKLOAD, NULL, verb, spec->name);
+    g_autofree char *name = request_text(spec);
+    trial_record(trial, EVENT_WORKLOAD, NULL, verb, name);
+    signature_add(request->message, &spec->sign, clock_wall_us(&trial->lane->clock));
     settle_note_activity(trial, false);
 
     struct attempt *attempt = g_new0(struct attempt, 1);
@@ -145,6 +150,7 @@ static struct request *request_new(struct trial *trial, const struct request_spe
     request->attempts = g_ptr_array_new_with_free_func(attempt_free);
     request->message = message;
     g_ptr_array_add(trial->requests, request);
+    trial->open_requests++;
     return request;
 }
 
@@ -169,10 +175,12 @@ void client_send_duplicate(struct trial *trial, const struct request_spec *spec)
 
 bool client_is_waiting(const struct trial *trial)
 {
-    for (guint i = trial->requests->len; i-- > 0;)
-        if (!((struct request *)trial->requests->pdata[i])->done)
-            return true;
-    return false;
+    return trial->open_requests > 0;
+}
+
+bool client_was_refused(const struct trial *trial)
+{
+    return agenda_has(trial, send_attempt);
 }
 
 GPtrArray *client_answers(const struct trial *trial)

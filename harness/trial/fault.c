@@ -1,6 +1,8 @@
 /* Matches steps against the schedule. */
 #include "trial/fault.h"
 
+#include "trial/take.h"
+
 static const struct fault_type *const types[FAULT_KIND_COUNT] = {
     [FAULT_KILL] = &fault_kill,
     [FAULT_TERM] = &fault_term,
@@ -66,9 +68,9 @@ static bool is_at(const struct trial *trial, const struct window *window, const 
 
 bool faults_strike(struct trial *trial, struct gate *gate)
 {
-    if (trial->checking)
-        return false;
     struct history_event *event = gate->step->record;
+    if (trial->checking || !take_has_windows(trial, event))
+        return false;
     fault_set *offered = &event->faults[gate->side];
     for (size_t kind = 0; kind < FAULT_KIND_COUNT; kind++)
         if ((types[kind]->steps[gate->side] & 1U << event->step) &&
@@ -103,6 +105,16 @@ struct strike *faults_strike_ahead(struct trial *trial, enum fault_kind kind, en
             g_str_equal(label, fault->window.label))
             return begin(trial, replica);
     return NULL;
+}
+
+void faults_strike_all(struct trial *trial)
+{
+    const struct fault *fault = armed(trial);
+    if (fault && fault->variant == VARIANT_ALL) {
+        trial->result->faults_struck++;
+        trial_record(trial, EVENT_FAULT, NULL, fault_kind_names[fault->kind],
+                     "every message, the newest first");
+    }
 }
 
 bool faults_active(const struct trial *trial)

@@ -53,3 +53,6 @@ void strike_free(struct strike *strike);
 
 /* The request that a reply answers, if it is the workload's own. */
 const struct request_spec *gate_request(const struct gate *gate);
+
+/* Counts a `duplicate.all` as struck. The workload then sends its messages again. */
+void faults_strike_all(struct trial *trial);

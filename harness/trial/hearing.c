@@ -1,5 +1,8 @@
 #include "trial/hearing.h"
 
+#include "check/outcome/outcome.h"
+#include "trial/take.h"
+
 #define ASK(...) ((struct ledger_query){.sql = __VA_ARGS__})
 
 struct hearing {
@@ -98,6 +101,25 @@ static bool hear_same_as_clean(struct hearing *hearing, const struct check_spec 
     return rows != NULL;
 }
 
+static bool hear_outcome(struct hearing *hearing, const struct check_spec *check)
+{
+    const struct trial_order *order = hearing->trial->order;
+    if (!order->take->clean)
+        return true;
+    g_autoptr(json_t) found = snapshot_take(hearing->trial, hearing->error);
+    struct outcomes outcomes = {
+        .rules = json_object_get(order->baseline, "rules"),
+        .clean = json_object_get(order->take->clean, "rows"),
+        .found = found,
+        .clean_writes = json_object_get(order->take->clean, "writes"),
+        .history = hearing->trial->result->history,
+        .schedule = order->schedule,
+    };
+    if (found)
+        check_outcome(check, &outcomes, hearing->result);
+    return found != NULL;
+}
+
 static bool hear_run(struct hearing *hearing, const struct check_spec *check)
 {
     struct trial *trial = hearing->trial;
@@ -125,6 +147,7 @@ static const struct {
     [CHECK_DELIVERY] = {hear_delivery, false},
     [CHECK_SAME_AS_CLEAN] = {hear_same_as_clean, true},
     [CHECK_RUN] = {hear_run, true},
+    [CHECK_OUTCOME] = {hear_outcome, true},
 };
 
 static json_t *leftover_rows(struct hearing *hearing, const char *key, const char *sql, int line)

@@ -151,6 +151,11 @@ json_t *ledger_query(struct trial *trial, struct ledger_query query, GError **er
     struct postgres *postgres = trial->rig->postgres;
     json_t *rows =
         begin(trial, query, error) ? postgres_rows(postgres, query.sql, NULL, error) : NULL;
+    if (rows && query.column_names) {
+        g_autoptr(PGresult) described = PQdescribePrepared(postgres->admin, "");
+        for (int i = 0; i < PQnfields(described); i++)
+            json_array_append_new(query.column_names, json_string(PQfname(described, i)));
+    }
     if (rows && query.reads_tables) {
         g_autoptr(json_t) locks = postgres_rows(postgres, READS_TABLES, NULL, NULL);
         *query.reads_tables = json_array_size(locks) > 0;

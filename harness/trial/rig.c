@@ -147,6 +147,7 @@ void rig_close(struct rig *rig)
     tls_identity_free(rig->identity);
     g_free(rig->certificate);
     g_free(rig->deaf);
+    json_decref(rig->outcomes);
     g_free(rig);
 }
 

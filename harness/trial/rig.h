@@ -59,6 +59,7 @@ struct rig {
     struct tls_identity *identity;
     char *certificate;   /* Its file. */
     struct trial *trial; /* The one under way. */
+    json_t *outcomes;    /* Of this lane's own clean runs. */
     char *deaf;          /* Why the clock cannot move, once that is known. */
     bool restless;       /* Something has not slept for a long time. */
 };

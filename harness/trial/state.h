@@ -45,6 +45,7 @@ struct trial {
 
     GPtrArray *strikes;
     GPtrArray *exchanges, *calls, *requests, *tasks;
+    unsigned open_requests;
     GHashTable *answers; /* answers.c */
     GHashTable *sink_states;
     GHashTable *taken_down;        /* By the workload. */
@@ -161,6 +162,7 @@ struct request;
 void client_send(struct trial *trial, const struct entry *entry);
 void client_send_duplicate(struct trial *trial, const struct request_spec *spec);
 bool client_is_waiting(const struct trial *trial);
+bool client_was_refused(const struct trial *trial);   /* And will try again. */
 GPtrArray *client_answers(const struct trial *trial); /* struct answer */
 void request_free(struct request *request);
 
@@ -191,8 +193,9 @@ bool ledger_is_needed(const char *sql);
 /* A read-only query of the user's, with the ledger in view. */
 struct ledger_query {
     const char *sql;
-    bool *reads_tables; /* If given, is told whether it read any of the service's own. */
-    bool received_only; /* Leaves out calls and messages that were withheld or refused. */
+    bool *reads_tables;   /* If given, is told whether it read any of the service's own. */
+    bool received_only;   /* Leaves out calls and messages that were withheld or refused. */
+    json_t *column_names; /* If given, an array that gets them. */
 };
 json_t *ledger_query(struct trial *trial, struct ledger_query query, GError **error);
 

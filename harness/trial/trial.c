@@ -3,6 +3,7 @@
 
 #include "lane/bounds.h"
 #include "lane/connections.h"
+#include "trial/take.h"
 
 enum { LOG_LINES = 60 };
 
@@ -104,6 +105,8 @@ static struct trial *trial_begin(struct rig *rig, const struct trial_order *orde
     };
     reset(rig, order->cold, &trial->error);
     rig->trial = trial;
+    if (!trial->error)
+        take_prepare(trial);
     trial->began_us = trial->last_wait_began_us = trial_now_us(trial);
     trial->last_quiet_real_us = g_get_monotonic_time();
     settle_restart_horizon(trial);
@@ -139,20 +142,11 @@ void trial_end(struct trial *trial)
     g_free(trial);
 }
 
-/* Some libraries never stop writing. What the services keep doing with no workload is not a step.
- */
-static json_t *learn_housekeeping(struct rig *rig, GError **error)
+struct trial *trial_play_idle(struct rig *rig, const struct trial_order *order)
 {
-    g_autoptr(Schedule) none = schedule_new();
-    struct trial_order order = {.schedule = none};
-    struct trial *trial = trial_begin(rig, &order, NULL);
+    struct trial *trial = trial_begin(rig, order, NULL);
     settle_to_horizon(trial);
-    json_t *housekeeping = trial->error ? NULL : steps_housekeeping(trial);
-    trial_hide_secrets(trial);
-    if (!housekeeping)
-        g_propagate_error(error, g_steal_pointer(&trial->error));
-    trial_end(trial);
-    return housekeeping;
+    return trial;
 }
 
 static void note_blind_spots(struct trial *trial)
@@ -212,15 +206,8 @@ static void conclude(struct trial *trial)
             add_log(trial, &replica->party);
 }
 
-struct trial_result *rig_run(struct rig *rig, const struct trial_order *order, GError **error)
+struct trial *trial_play(struct rig *rig, const struct trial_order *order, json_t *housekeeping)
 {
-    if (rig->trial)
-        trial_end(rig->trial);
-    g_autoptr(json_t) housekeeping =
-        order->baseline ? json_incref(json_object_get(order->baseline, "housekeeping"))
-                        : learn_housekeeping(rig, error);
-    if (!housekeeping)
-        return NULL;
     int64_t began_us = g_get_monotonic_time();
     struct trial *trial = trial_begin(rig, order, housekeeping);
     if (!order->baseline)
@@ -232,6 +219,13 @@ struct trial_result *rig_run(struct rig *rig, const struct trial_order *order, G
     /* A full disk breaks the best service, however short the trial was. */
     if (!trial->error)
         bounds_hold(&rig->lane->tree, rig->lane->folder, &trial->error);
+    trial->result->seconds = (double)(g_get_monotonic_time() - began_us) / SECOND_US;
+    return trial;
+}
+
+struct trial_result *trial_finish(struct trial *trial, GError **error)
+{
+    bool keep = trial->order->keep;
     if (trial->error) {
         trial_hide_secrets(trial);
         g_propagate_error(error, g_steal_pointer(&trial->error));
@@ -248,8 +242,9 @@ struct trial_result *rig_run(struct rig *rig, const struct trial_order *order, G
     trial->result = trial_result_new("");
     static const struct trial_order no_order;
     trial->order = &no_order;
-    if (!order->keep)
+    int64_t ending_us = g_get_monotonic_time();
+    if (!keep)
         trial_end(trial);
-    result->seconds = (double)(g_get_monotonic_time() - began_us) / SECOND_US;
+    result->seconds += (double)(g_get_monotonic_time() - ending_us) / SECOND_US;
     return result;
 }

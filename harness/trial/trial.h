@@ -15,7 +15,8 @@ struct trial_order {
     bool cold;              /* No warm shortcuts. */
     bool careful;           /* The clock moves timer by timer. */
     bool with_logs;
-    bool keep; /* Leave the services running afterwards, for rig_keep(). */
+    bool keep;         /* Leave the services running afterwards, for rig_keep(). */
+    struct take *take; /* The rig sets this. */
 };
 
 /* Starts private servers under `folder`, which is this lane's own and may serve one rig after

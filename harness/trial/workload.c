@@ -1,6 +1,7 @@
 /* Runs the workload's entries in order. */
 #include "trial/answers.h"
 #include "trial/fault.h"
+#include "trial/take.h"
 
 static void start_entry(struct trial *trial, void *entry);
 
@@ -160,6 +161,7 @@ static bool run_entry(struct trial *trial, struct entry *entry, bool last)
     if (trial->error || trial->cut_short)
         return false;
     settle_restart_horizon(trial);
+    take_begin_entry(trial, entry);
     start_entry(trial, entry);
     if (!is_traffic(entry))
         settle_restart_horizon(trial);
@@ -185,23 +187,57 @@ static bool can_swap(const struct trial *trial, const struct entry *entry, const
            !scenario_quotes(trial->scenario, next->request.name);
 }
 
-void workload_run(struct trial *trial)
+static bool is_over_or_refused(struct trial *trial, void *unused)
 {
-    const GPtrArray *entries = trial->scenario->workload;
+    return entry_is_over(trial, unused) || client_was_refused(trial);
+}
+
+/* A handler may refuse a webhook that is early. Its sender goes on with others meanwhile. */
+static bool overtake(struct trial *trial, struct entry *entry)
+{
+    if (!entry->request.message)
+        return run_entry(trial, entry, false);
+    take_begin_entry(trial, entry);
+    start_entry(trial, entry);
+    settle_until(trial, is_over_or_refused, NULL);
+    settle_visible_work(trial);
+    return !trial->error && !trial->cut_short;
+}
+
+static bool run_in_order(struct trial *trial, const GPtrArray *entries)
+{
     for (guint i = 0; i < entries->len; i++) {
         struct entry *entry = entries->pdata[i];
         bool swappable = i + 1 < entries->len && can_swap(trial, entry, entries->pdata[i + 1]);
         if (swappable && faults_postpone(trial, entry)) {
             trial->swappable = NULL;
-            if (!run_entry(trial, entries->pdata[i + 1], false))
-                break;
-            i++;
+            if (!overtake(trial, entries->pdata[++i]))
+                return false;
         } else {
             trial->swappable = swappable ? entry : NULL;
         }
         if (!run_entry(trial, entry, i + 1 == entries->len))
-            break;
+            return false;
     }
+    return true;
+}
+
+/* In their first order, the last message would cover up what stale ones had overwritten. */
+static void send_messages_again(struct trial *trial, const GPtrArray *entries)
+{
+    settle_for(trial, affordable_us(trial, trial->scenario->max_delay_us));
+    faults_strike_all(trial);
+    for (guint i = entries->len; i-- > 0;)
+        if (((struct entry *)entries->pdata[i])->message &&
+            !run_entry(trial, entries->pdata[i], false))
+            return;
+}
+
+void workload_run(struct trial *trial)
+{
+    g_autoptr(GPtrArray) entries = take_entries(trial);
+    if (run_in_order(trial, entries) && trial->order->take->twice)
+        send_messages_again(trial, entries);
     trial->swappable = NULL;
     /* The checks need it. */
     if (g_hash_table_remove(trial->taken_down, "postgres"))

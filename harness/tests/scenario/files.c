@@ -71,9 +71,9 @@ Test(files, aliases_cannot_multiply_or_nest_past_the_limits)
 Test(files, a_workload_is_bounded)
 {
     g_autoptr(GString) lines = g_string_new(NULL);
-    for (int i = 0; i < 10001; i++)
+    for (int i = 0; i < 100001; i++)
         g_string_append(lines, "{}\n");
     write_file("m.jsonl", lines->str);
     expect_refusal(API "workload: [messages: {file: m.jsonl, to: api, path: /}]",
-                   "s.yaml:2: the workload has more than the limit of 10000 entries");
+                   "s.yaml:2: the workload has more than the limit of 100000 entries");
 }

@@ -129,13 +129,14 @@ Test(sections, each_kind_of_check_is_told_by_its_key)
             "  c: {delivery: {expected: E, effects: F, promise: at-most-once, ordered: true}}\n"
             "  d: {same_as_clean: D}\n"
             "  e: {run: E}\n"
-            "  f: {sql: F, is: null}\n");
+            "  f: {outcome: {}}\n"
+            "  z: {sql: F, is: null}\n");
     struct check_spec **checks = (struct check_spec **)scenario->checks->pdata;
     for (int kind = 0; kind < CHECK_KIND_COUNT; kind++)
         cr_expect((int)checks[kind]->kind == kind && checks[kind]->line == kind + 3);
     cr_expect_str_eq(checks[0]->is, "3.50");
     cr_expect_str_eq(checks[3]->text, "D");
-    cr_expect_null(checks[5]->is);
+    cr_expect_null(checks[CHECK_KIND_COUNT]->is);
     const struct delivery_spec *delivery = &checks[2]->delivery;
     cr_expect_str_eq(delivery->effects, "F");
     cr_expect(!delivery->attempts && delivery->ordered);
