@@ -13,6 +13,7 @@ static const struct {
 } texts[] = {
     {"DATABASE_URL", &loaded.database_url, ""}, /* libpq then reads the PG* variables. */
     {"REDIS_URL", &loaded.redis_url, NULL},
+    {"KAFKA_BROKERS", &loaded.kafka_brokers, NULL},
     {"STREAM", &loaded.stream, "plans"},
     {"LISTEN_ADDRESS", &loaded.listen_address, "127.0.0.1"},
     {"RELAY_SOURCE", &loaded.source, "polling"},

@@ -8,6 +8,7 @@
 struct settings {
     const char *database_url;
     const char *redis_url;
+    const char *kafka_brokers;
     const char *stream;
     const char *listen_address;
     const char *source;

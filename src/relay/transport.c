@@ -11,14 +11,19 @@ enum { PUBLISH_BUDGET_MS = 15000 };
 static const struct {
     const char *name;
     struct transport *(*open)(GError **error);
-} transports[] = {{"redis", redis_transport_open}, {"webhook", webhook_transport_open}};
+} transports[] = {
+    {"redis", redis_transport_open},
+    {"kafka", kafka_transport_open},
+    {"webhook", webhook_transport_open},
+};
 
 struct transport *transport_open(GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(transports); i++)
         if (g_str_equal(settings()->transport, transports[i].name))
             return transports[i].open(error);
-    g_set_error(error, PRACTICE_ERROR, ERROR_USAGE, "RELAY_TRANSPORT must be redis or webhook");
+    g_set_error(error, PRACTICE_ERROR, ERROR_USAGE,
+                "RELAY_TRANSPORT must be redis, kafka or webhook");
     return NULL;
 }
 
