@@ -216,12 +216,13 @@ static bool passes_after(struct trial *trial, struct gate *gate)
         settle_note_activity(trial, false);
         return true;
     }
+    for (size_t i = 0; i < json_array_size(step->rows); i++)
+        if (step->did_nothing || json_object_get(json_array_get(step->rows, i), ROW_DID_NOTHING))
+            ledger_remove(trial, json_array_get(step->rows, i));
     if (!step->did_nothing && !(step->answer_was_empty && is_housekeeping(trial, gate, true))) {
         note_activity(trial, gate);
         return !faults_strike(trial, gate);
     }
-    for (size_t i = 0; step->did_nothing && i < json_array_size(step->rows); i++)
-        ledger_remove(trial, json_array_get(step->rows, i));
     if (!faults_struck_at(trial, event))
         retract(trial, gate);
     return true;

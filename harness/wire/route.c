@@ -311,12 +311,16 @@ void route_tick(struct route *route, int64_t now_us)
         struct link *link = node->data;
         if (link->decoder->dropped)
             continue;
+        bool had_long_poll = link->decoder->long_poll_us > 0;
         route->protocol->tick(link->decoder, now_us, route->paused);
         if (link->decoder->dropped)
             shutdown(link->peer.fd, SHUT_RDWR);
         if (!route->paused) {
             end_flush(&link->peer);
             end_flush(&link->service);
+            if (had_long_poll && !link->decoder->long_poll_us)
+                event_active(link->service.writable, EV_TIMEOUT,
+                             0); /* A request may wait behind it. */
         }
     }
 }

@@ -21,6 +21,9 @@ struct step {
     void *record; /* The watcher's own. */
 };
 
+/* Set on a row by the second gate: the peer turned it away, or had it already. */
+#define ROW_DID_NOTHING "did_nothing"
+
 /* Parts of a name that look generated are blanked, so that labels stay the same from run to run. */
 char *step_label(const char *name);
 
