@@ -103,9 +103,10 @@ static json_t *scenario_json(struct shared *shared, const struct scenario_result
                      "violations", violations);
 }
 
-static void append_faults(GString *html, struct shared *shared, const char *schedule)
+/* Of a window, or of the faults of a schedule. */
+static void append_names(GString *html, struct shared *shared, const char *names)
 {
-    g_auto(GStrv) faults = g_strsplit(schedule, ",", -1);
+    g_auto(GStrv) faults = g_strsplit(names, ",", -1);
     for (char **fault = faults; *fault; fault++) {
         char *colon = strrchr(*fault, ':');
         guint64 n = colon ? g_ascii_strtoull(colon + 1, NULL, 10) : 0;
@@ -114,6 +115,13 @@ static void append_faults(GString *html, struct shared *shared, const char *sche
         g_string_append_printf(html, "%s%u,%" PRIu64, fault == faults ? "" : ",",
                                share(shared, clean_text(*fault)), n);
     }
+}
+
+/* In the order of the clean run, which is the order of the map's rows. */
+static void append_windows(GString *html, struct shared *shared, const GPtrArray *windows)
+{
+    EACH (const char, window, windows)
+        append_names(g_string_append(html, window_index ? "," : ""), shared, window);
 }
 
 static void append_details(GString *html, struct shared *shared, const struct trial_summary *trial,
@@ -139,7 +147,7 @@ static void append_trials(GString *html, struct shared *shared, const GPtrArray 
         bool unreached = !trial->reached && trial->verdict == VERDICT_PASS;
         g_string_append_printf(html, "%s[%d,[", trial_index ? "," : "",
                                unreached ? STATE_UNREACHED : (int)trial->verdict);
-        append_faults(html, shared, trial->schedule);
+        append_names(html, shared, trial->schedule);
         g_string_append_printf(
             html, "],%.0f,%" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64 ",",
             trial->seconds * 1000, trial->attempts, trial->duplicate_attempts,
@@ -170,7 +178,8 @@ void html_append_data(GString *html, const struct run_result *run)
     EACH (const struct scenario_result, scenario, run->scenarios) {
         open_object(g_string_append(html, scenario_index ? ",\n" : "\n"),
                     scenario_json(&shared, scenario));
-        append_trials(g_string_append(html, "\"trials\":["), &shared, scenario->trials, &room);
+        append_windows(g_string_append(html, "\"windows\":["), &shared, scenario->windows);
+        append_trials(g_string_append(html, "],\"trials\":["), &shared, scenario->trials, &room);
         g_string_append(html, "]}");
     }
     g_string_append_printf(html, "],\n\"shared\":[%s]}", shared.text->str);

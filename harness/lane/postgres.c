@@ -1,5 +1,8 @@
 #include "lane/postgres.h"
 
+#include "model/secret_syntax.h"
+#include "model/secrets.h"
+
 #include "lane/folder.h"
 
 #include <stdio.h>
@@ -228,6 +231,20 @@ static void cancel_query(PGconn *connection)
 }
 
 /* Row by row, since a query's rows may never end. */
+/* Only here are the columns' names known, and a check may go on to quote their values. */
+static void note_secret_columns(const PGresult *result, const json_t *rows)
+{
+    for (int column = 0; json_array_size(rows) > 0 && column < PQnfields(result); column++) {
+        const char *name = PQfname(result, column);
+        size_t count = secret_is_member(name) ? json_array_size(rows) : 0;
+        for (size_t row = 0; row < count; row++) {
+            const json_t *value = json_array_get(json_array_get(rows, row), column);
+            if (json_is_string(value))
+                secrets_note(SECRET_OF_TRIAL, name, json_string_value(value));
+        }
+    }
+}
+
 json_t *postgres_rows(struct postgres *postgres, const char *sql, const char *parameter,
                       GError **error)
 {
@@ -248,6 +265,7 @@ json_t *postgres_rows(struct postgres *postgres, const char *sql, const char *pa
             !(fits = (bytes += add_row(rows, last)) >> 20 < MAX_ANSWER_MIB))
             cancel_query(admin);
     }
+    note_secret_columns(last, rows);
     if (!fits)
         (void)FAIL(error, "the query's rows take over %d MiB", MAX_ANSWER_MIB);
     else if (PQresultStatus(last) == PGRES_TUPLES_OK)

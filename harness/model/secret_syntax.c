@@ -4,7 +4,8 @@
 #include <string.h>
 
 #define WORDS                                                                                      \
-    "pass(?:word|wd|phrase|code)s?|(?<![a-z])pwd|secrets?|token|jwt|credentials?|signature|"       \
+    "pass(?:word|wd|phrase|code)s?|(?<![a-z])pwd|secrets?|token|jwt|credentials?|"                 \
+    "signature(?:-256)?|"                                                                          \
     "session[-_]?id|(?:api|access|secret|private|signing|encryption|auth|master|account)[-_]?key"
 #define NAME "(?:" WORDS "|password[-_]?(?:hash|digest|confirmation))"
 #define HEADER "(?:authorization|cookies?)"

@@ -31,6 +31,7 @@ interface Scenario {
     tables: Table[];
     clean: Sequence|null;
     violations: Violation[];
+    windows: Names;
     trials: TrialRow[];
 }
 
@@ -67,15 +68,16 @@ type Stroke = [
     mark: string
 ];
 
-/** `faults` has two members for each: its name up to the last colon, and the number after that. */
+/** Two members for each window or fault: its name up to the last colon, and the number after it. */
+type Names = number[];
+
 type TrialRow = [
-    state: number, faults: number[], ms: number, attempts: number, duplicateAttempts: number,
+    state: number, faults: Names, ms: number, attempts: number, duplicateAttempts: number,
     duplicateEffects: number, lost: number, oldestPendingMs: number, problem: Shared,
     story?: Sequence
 ];
 
 interface Trial {
-    index: number;
     state: Verdict|'unreached';
     faults: string[];
     ms: number;

@@ -92,7 +92,7 @@ function showScenario(scenario) {
            tree.below &&
                el('section.card', el('h3', 'Windows against faults'),
                   el('p.dim', 'Each cell is a trial: click it, or use the arrow keys and Enter.'),
-                  faultMap(tree.below, fault => open([fault]))),
+                  faultMap(tree.below, fault => open([fault]), namesOf(scenario.windows))),
            evidence(scenario),
            scenario.clean && !scenario.violations.length &&
                el('section.card.solo', diagram('The clean run', scenario.clean))));

@@ -15,23 +15,25 @@ const LOOKS = {
 
 /** @typedef {{trial?: Trial, failsBelow: boolean, below?: Map<string, Branch>}} Branch */
 
+/** @param {Names} parts */
+function namesOf(parts) {
+    const names = [];
+    for (let i = 0; i < parts.length; i += 2)
+        names.push(`${report.shared[parts[i]]}:${parts[i + 1]}`);
+    return names;
+}
+
 /**
  * @param {TrialRow} row
- * @param {number} index
  * @returns {Trial}
  */
-function trialOf(row, index) {
-    const [state, parts, ms, attempts, duplicate_attempts, duplicate_effects, lost] = row;
-    const faults = [];
-    for (let i = 0; i < parts.length; i += 2)
-        faults.push(`${report.shared[parts[i]]}:${parts[i + 1]}`);
-    const counts = {attempts, duplicate_attempts, duplicate_effects, lost};
+function trialOf(row) {
+    const [state, faults, ms, attempts, duplicate_attempts, duplicate_effects, lost] = row;
     return {
-        index,
         state: STATES[state],
-        faults,
+        faults: namesOf(faults),
         ms,
-        counts,
+        counts: {attempts, duplicate_attempts, duplicate_effects, lost},
         oldestPendingMs: row[7],
         problem: report.shared[row[8]] ?? '',
         story: row[9],
@@ -83,10 +85,13 @@ function lookOf({trial, failsBelow}) {
 
 /** @typedef {Map<string, [fault: string, branch: Branch]>} MapRow By column. */
 
-/** @param {Map<string, Branch>} branches */
-function layOut(branches) {
+/**
+ * @param {Map<string, Branch>} branches
+ * @param {string[]} order The windows that come first.
+ */
+function layOut(branches, order) {
     /** @type {Map<string, MapRow>} */
-    const rows = new Map();
+    const rows = new Map(order.map(place => [place, new Map()]));
     const columns = new Set(/** @type {string[]} */ ([]));
     const looks = new Map(/** @type {[string, number][]} */ ([]));
     for (const [fault, branch] of branches) {
@@ -102,7 +107,7 @@ function layOut(branches) {
 /**
  * @param {MapRow} row
  * @param {string[]} columns
- * @param {(faults: string) => void} open
+ * @param {(fault: string) => void} open
  */
 function mapRow(row, columns, open) {
     const cells = columns.map(column => {
@@ -176,10 +181,11 @@ function mapHead(columns) {
 /**
  * @param {Map<string, Branch>} branches
  * @param {(fault: string) => void} open
+ * @param {string[]} order
  */
-function faultMap(branches, open) {
-    const {rows, columns, looks} = layOut(branches);
-    const all = [...rows.values()];
+function faultMap(branches, open, order = []) {
+    const {rows, columns, looks} = layOut(branches, order);
+    const all = [...rows.values()].filter(row => row.size > 0);
     const troubled = all.filter(
         row => [...row.values()].some(([, branch]) => !['pass', 'again'].includes(lookOf(branch))));
     const body = rove(el('tbody'));

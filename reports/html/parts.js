@@ -94,7 +94,7 @@ function badge(status) {
  * @param {Counts|null} counts null if no delivery check counted anything.
  * @param {number} oldestPendingMs
  */
-function tiles(counts, oldestPendingMs) {
+function tiles(counts, oldestPendingMs, extent = 'over all trials') {
     /** @type {(label: string, value: string, hint: string, tone?: string|false) => Node} */
     const tile = (label, value, hint, tone) => el(
         `div.tile.${tone || 'plain'}`, el('dt', label), el('dd.value', value), el('dd.hint', hint));
@@ -103,7 +103,7 @@ function tiles(counts, oldestPendingMs) {
         tile(name.replace('_', ' '), numbers.format(counts[name]), hint, counts[name] > 0 && tone) :
         tile(name.replace('_', ' '), '–', 'not counted');
     return el(
-        'dl.tiles', count('attempts', 'deliveries tried'),
+        'dl.tiles', count('attempts', extent),
         count('duplicate_attempts', 'normal after a crash', 'again'),
         count('duplicate_effects', 'done more than once', 'fail'),
         count('lost', 'never took effect', 'fail'),

@@ -33,7 +33,9 @@ function trialFindings(scenario, trial, reveal) {
         trial.state === 'unreached' &&
             el('p.notice', 'The window never came in this trial, so the fault did not strike.'),
         trial.problem && el(`p.notice.${trial.state}`, el('span', trial.problem), link),
-        tiles(Object.keys(scenario.counts).length ? trial.counts : null, trial.oldestPendingMs),
+        tiles(
+            Object.keys(scenario.counts).length ? trial.counts : null, trial.oldestPendingMs,
+            'in this trial'),
         sequence ? diagram('What happened', sequence) :
                    el('p.dim', 'The report keeps no steps of this trial. A replay shows them all.'),
     ];

@@ -14,7 +14,9 @@ function violationSummary(violation) {
 function logsOf(violation) {
     const logs = violation.logs.map(
         ([name, text]) => disclosure(
-            el('summary', name), () => [scrollable(name, el('pre', report.shared[text]))], false));
+            el('summary', name, ' ',
+               el('span.dim', counted(report.shared[text].split('\n').length, 'line'))),
+            () => [scrollable(name, el('pre', report.shared[text]))], false));
     return el(
         'div.logs', el('h4', 'Logs'), ...logs,
         !logs.length && el('p.dim', 'No service printed anything.'));
@@ -31,11 +33,10 @@ function violationBody(violation) {
            violation.clean && diagram('The clean run', violation.clean, lifelines)),
         el('div.pair',
            el('div', el('h4', 'The usual cause'), el('p', violation.cause),
-              el('p', violation.remedy)),
+              el('p', violation.remedy), ...violation.tables.map(tableOf)),
            el('div', el('h4', 'Replay'), replayBox(violation.replay),
               witnesses.length > 0 && el('h4', 'Witness rows'), el('ul.witnesses', ...witnesses),
               logsOf(violation))),
-        ...violation.tables.map(tableOf),
     ];
 }
 

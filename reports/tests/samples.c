@@ -9,6 +9,7 @@ struct history_event *add_step(struct trial_result *trial, const char *actor, en
         history_add(trial->history, EVENT_STEP, at_us, actor, label, detail);
     event->step = step;
     event->n = 1;
+    event->peer = g_strdup(step == STEP_CALL ? label : step == STEP_POINT ? NULL : "postgres");
     return event;
 }
 
@@ -21,7 +22,8 @@ struct trial_result *sample_trial(void)
 {
     struct trial_result *trial = trial_result_new("kill@relay:after-call:mailer:1");
     add_step(trial, "api", STEP_COMMIT, "migrations", "");
-    history_add(trial->history, EVENT_WORKLOAD, 0, "client", "request", "save");
+    history_add(trial->history, EVENT_WORKLOAD, 0, "client", "request", "save")->peer =
+        g_strdup("api");
     add_step(trial, "api", STEP_COMMIT, "orders+outbox", "");
     add_step(trial, "relay", STEP_READ, "outbox", "");
     struct history_event *call = add_step(trial, "relay", STEP_CALL, "mailer", "POST /send");
