@@ -1,5 +1,6 @@
-"""Measures crashwindow against a pytest rig (trials), and the reference relay against pg-boss and
-River (drain). With no name it does both. Run it on an idle machine."""
+"""Measures crashwindow against a pytest rig (trials) and pytest-obligation (obligation), on large
+inputs (scale) and against the examples' start-ups (startups), and the reference relay against
+pg-boss and River (drain). With no name it does all. Run it on an idle machine."""
 import argparse
 import signal
 import sys
@@ -7,9 +8,14 @@ from pathlib import Path
 
 import drain
 import figures
+import obligation
+import scale
 import senders
+import startups
 import trials
 from programs import PRACTICE, Failure
+
+NAMES = ["trials", "obligation", "scale", "startups", "drain"]
 
 
 def count(text: str) -> int:
@@ -26,9 +32,12 @@ def folder(text: str) -> Path:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("name", nargs="?", choices=["trials", "drain"])
+    parser.add_argument("name", nargs="?", choices=NAMES)
     parser.add_argument("--repeats", type=count, metavar="N",
-                        help="rounds of measurement (5 for trials, 3 for drain)")
+                        help="rounds of measurement (5 for trials and obligation, 1 for scale, "
+                             "3 for the others)")
+    parser.add_argument_group("scale").add_argument(
+        "--case", action="append", choices=scale.CASES, help="only this input; may be repeated")
     group = parser.add_argument_group("drain")
     for option, default, meaning in [("--events", 100_000, "size of the backlog"),
                                      ("--aggregates", 10_000, "students that the events are for"),
@@ -46,14 +55,21 @@ def main() -> None:
     arguments = parse_arguments()
     if not PRACTICE.exists():
         raise Failure("the programs are not built: run ./dev bench")
+    names = [arguments.name] if arguments.name else NAMES
     # First what can be refused, so that no one learns of it after minutes.
-    if arguments.name != "trials":
+    if "drain" in names:
         drain.require_disk(arguments.disk)
         chosen = senders.choose(arguments.published, with_peers=not arguments.no_peers)
     figures.print_machine()
-    if arguments.name != "drain":
+    if "trials" in names:
         trials.compare(arguments.repeats or 5)
-    if arguments.name != "trials":
+    if "obligation" in names:
+        obligation.compare(arguments.repeats or 5)
+    if "scale" in names:
+        scale.compare(arguments.case or list(scale.CASES), arguments.repeats or 1)
+    if "startups" in names:
+        startups.compare(arguments.repeats or 3)
+    if "drain" in names:
         drain.compare(chosen, arguments.events, arguments.aggregates, arguments.disk,
                       arguments.repeats or 3)
 

@@ -12,6 +12,7 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 BUILD = ROOT / "build"
+CRASHWINDOW = BUILD / "bin/crashwindow"
 PRACTICE = BUILD / "bin/practice"
 CORES = len(os.sched_getaffinity(0))
 PATIENCE_S = 300

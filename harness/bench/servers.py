@@ -16,7 +16,7 @@ from urllib.parse import quote
 import psycopg2
 import psycopg2.extensions
 
-from programs import Command, Failure, environment, run, running, wait_until
+from programs import CORES, Command, Failure, environment, run, running, wait_until
 
 Cursor = psycopg2.extensions.cursor
 
@@ -25,9 +25,11 @@ Cursor = psycopg2.extensions.cursor
 class Postgres:
     folder: Path
     pid: int
+    port: int
 
     def url(self, database: str = "postgres") -> str:
-        return f"postgresql://postgres@/{database}?host={quote(str(self.folder))}"
+        port = f"&port={self.port}" if self.port else ""
+        return f"postgresql://postgres@/{database}?host={quote(str(self.folder))}{port}"
 
 
 @contextmanager
@@ -35,6 +37,14 @@ def private_folder(parent: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="bench-", dir=parent) as folder:
         os.chmod(folder, 0o711)  # PostgreSQL may run as another user.
         yield Path(folder)
+
+
+def fastest_place() -> Path:
+    """Memory, if there is room: on a disk, TRUNCATE would slow the baseline down."""
+    memory = Path("/dev/shm")
+    usable = (os.access(memory, os.W_OK) and not os.statvfs(memory).f_flag & os.ST_NOEXEC
+              and shutil.disk_usage(memory).free > CORES * 2**28)
+    return memory if usable else Path(tempfile.gettempdir())
 
 
 def postgres_program(name: str) -> Path:
@@ -91,7 +101,9 @@ def serving(command: Command, folder: Path, ready: Callable[[int], bool],
 
 
 @contextmanager
-def postgres(parent: Path, settings: Mapping[str, str], wal_segment_mb: int) -> Iterator[Postgres]:
+def postgres(parent: Path, settings: Mapping[str, str], wal_segment_mb: int,
+             port: int = 0) -> Iterator[Postgres]:
+    """On a Unix socket, and with `port` on the loopback too, for drivers that know only TCP."""
     with private_folder(parent) as folder:
         options: dict[str, Any] = {"cwd": folder, "env": environment({})}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
@@ -102,11 +114,12 @@ def postgres(parent: Path, settings: Mapping[str, str], wal_segment_mb: int) -> 
         run([postgres_program("initdb"), "--auth=trust", "--username=postgres", "--no-sync",
              "--encoding=UTF8", "--locale=C.UTF-8", f"--wal-segsize={wal_segment_mb}", "data"],
             **options)
-        command: Command = [postgres_program("postgres"), "-D", "data", "-h", "", "-k", folder,
+        command: Command = [postgres_program("postgres"), "-D", "data", "-k", folder,
+                            *(["-h", "127.0.0.1", "-p", str(port)] if port else ["-h", ""]),
                             *(f"--{name}={value}" for name, value in settings.items())]
-        with serving(command, folder, lambda pid: answers(Postgres(folder, pid).url()),
+        with serving(command, folder, lambda pid: answers(Postgres(folder, pid, port).url()),
                      stop=signal.SIGQUIT, **options) as pid:
-            yield Postgres(folder, pid)
+            yield Postgres(folder, pid, port)
 
 
 @contextmanager

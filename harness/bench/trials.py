@@ -1,21 +1,18 @@
 """Trials per second: crashwindow against the pytest rig in baseline/, on the same kills."""
 import json
-import os
 import re
-import shutil
 import statistics
 import sys
-import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 from figures import filesystem_of, interleave, print_table, spread, version_in
-from programs import BUILD, CORES, HERE, PRACTICE, ROOT, Command, Failure, environment, run
-from servers import private_folder
+from programs import CORES, CRASHWINDOW, HERE, PRACTICE, ROOT, Command, Failure, environment, run
+from servers import fastest_place, private_folder
 
 SCENARIO = "scenarios/practice/one-plan.yaml"
 
@@ -61,12 +58,14 @@ def timed(command: Command, settings: dict[str, object]) -> float:
     return time.monotonic() - began
 
 
-def run_crashwindow(parent: Path, lanes: int, *options: str) -> Sample:
+def run_crashwindow(parent: Path, lanes: int, *options: str, scenario: Path = Path(SCENARIO),
+                    settings: Mapping[str, object] | None = None) -> Sample:
     with private_folder(parent) as folder:
-        seconds = timed([BUILD / "bin/crashwindow", "run", "--faults", "kill", "--jobs", str(lanes),
-                         "--out", folder / "out", *options, SCENARIO], {"TMPDIR": folder})
-        scenario, = json.loads((folder / "out/report.json").read_text())["scenarios"]
-    trials = scenario["trial_summaries"]
+        seconds = timed([CRASHWINDOW, "run", "--faults", "kill", "--jobs", str(lanes), "--out",
+                         folder / "out", *options, scenario],
+                        {"TMPDIR": folder, **(settings or {})})
+        result, = json.loads((folder / "out/report.json").read_text())["scenarios"]
+    trials = result["trial_summaries"]
     for trial in trials:
         if trial["verdict"] != "pass" or not trial.get("reached"):
             raise Failure(f"a trial missed its window or did not pass: {trial}")
@@ -83,14 +82,6 @@ def run_pytest(parent: Path, schedules: Sequence[str], *options: str) -> Sample:
                         {"TMPDIR": folder, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": 1})
         lines = (folder / "seconds.jsonl").read_text().splitlines()
     return Sample(CORES, seconds, dict(map(json.loads, lines)))
-
-
-def fastest_place() -> Path:
-    """Memory, if there is room: on a disk, TRUNCATE would slow the baseline down."""
-    memory = Path("/dev/shm")
-    usable = (os.access(memory, os.W_OK) and not os.statvfs(memory).f_flag & os.ST_NOEXEC
-              and shutil.disk_usage(memory).free > CORES * 2**28)
-    return memory if usable else Path(tempfile.gettempdir())
 
 
 def verify(name: str, sample: Sample, schedules: Sequence[str]) -> None:
