@@ -210,3 +210,15 @@ Test(verdict, replaying_a_window_that_never_comes_is_inconclusive)
     REPLAY(INCONCLUSIVE, "kill@s:after-commit:b:1", BASE, PUPPET(INSERT));
     expect_output("never came\ns:after-commit:a:1");
 }
+
+Test(verdict, reports_replace_only_earlier_reports)
+{
+    write_file("notes.txt", "mine");
+    RUN(PASS, "--faults kill --out .", BASE, PUPPET(INSERT));
+    crashwindow(PASS, "run --jobs 1 --faults kill --out . s.yaml");
+    write_file("summary.md", "mine");
+    crashwindow(MISTAKE, "run --jobs 1 --faults kill --out . s.yaml");
+    expect_output("summary.md is not a report");
+    g_autofree char *summary = read_file("summary.md"), *notes = read_file("notes.txt");
+    cr_expect(g_str_equal(summary, "mine") && g_str_equal(notes, "mine"));
+}
