@@ -138,6 +138,16 @@ static bool run_clean(struct search *search, GError **error)
     return true;
 }
 
+/* What leaves the clean run in doubt would recur in every trial, and may be slow or even harmful.
+ */
+static bool is_worth_faulting(struct scenario_result *result)
+{
+    const struct trial_result *clean = result->clean;
+    if (clean->findings->len == 0 && clean->reasons->len > 0)
+        lines_add(result->notes, "the clean run was inconclusive, so no fault was tried");
+    return clean->findings->len == 0 && clean->reasons->len == 0;
+}
+
 static void conclude(struct search *search, const GError *failure)
 {
     struct scenario_result *result = search->result;
@@ -174,7 +184,7 @@ bool search_scenario(struct pool *pool, const struct scenario *scenario,
     };
     GError *failure = NULL;
     if (pool_open(pool, scenario, &failure) && run_clean(&search, &failure) &&
-        result->clean->findings->len == 0)
+        is_worth_faulting(result))
         run_faults(&search, &failure);
     conclude(&search, failure);
     result->seconds = (double)(g_get_monotonic_time() - start_us) / SECOND_US;
