@@ -28,7 +28,8 @@ practice_sources(sources practice ${files})
 add_library(practice_core STATIC ${sources})
 target_include_directories(practice_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(practice_core PUBLIC Threads::Threads m PkgConfig::GLIB PkgConfig::JANSSON
-    PkgConfig::LIBPQ PkgConfig::HIREDIS PkgConfig::MICROHTTPD PkgConfig::CURL PkgConfig::RDKAFKA)
+    PkgConfig::LIBPQ PkgConfig::HIREDIS PkgConfig::MICROHTTPD PkgConfig::CURL PkgConfig::RDKAFKA
+    PkgConfig::RABBITMQ)
 if(FIU_ENABLE)
     pkg_check_modules(FIU REQUIRED IMPORTED_TARGET libfiu)
     target_compile_definitions(practice_core PUBLIC FIU_ENABLE)

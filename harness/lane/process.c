@@ -61,6 +61,11 @@ unsigned process_version(const char *program, const char *marker)
     return found ? (unsigned)strtoul(found + strlen(marker), NULL, 10) : 0;
 }
 
+char *process_programs_folder(const struct lane *lane)
+{
+    return g_build_filename(lane->folder, "bin", NULL);
+}
+
 char **process_environment(const struct lane *lane)
 {
     return process_environment_from(lane, g_get_environ());
@@ -77,6 +82,10 @@ char **process_environment_from(const struct lane *lane, char **environment)
     g_autofree char *beside = g_path_get_dirname(program ? program : "/usr/bin/");
     if (!g_str_equal(beside, "/usr/bin")) /* In front, that would hide a virtualenv. */
         environment = prepend(environment, "PATH", beside);
+
+    g_autofree char *programs = process_programs_folder(lane);
+    if (g_file_test(programs, G_FILE_TEST_IS_DIR))
+        environment = prepend(environment, "PATH", programs);
 
     environment = prepend(environment, "LD_PRELOAD", lane->clock.library_path);
     /* A sanitized program otherwise refuses to run behind a preloaded library. */

@@ -22,6 +22,9 @@ char **process_environment(const struct lane *lane);
 char **process_environment_from(const struct lane *lane, char **environment);
 char **process_forget_servers(char **environment);
 
+/* If a server makes this folder, it comes first on the PATH of services and commands. */
+char *process_programs_folder(const struct lane *lane);
+
 /* The number after `marker` in what the program prints for --version, or 0. */
 unsigned process_version(const char *program, const char *marker);
 

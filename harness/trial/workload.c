@@ -40,6 +40,16 @@ static void start_publish(struct trial *trial, const struct entry *entry)
     if (!expanded)
         return;
     g_autoptr(json_t) row = broker->kind->publish(broker, &entry->publish, expanded, &trial->error);
+    /* A fault can take a queue or an exchange away. Without one, the scenario has named the wrong
+     * one. */
+    bool faulted = trial->result->faults_struck > 0;
+    if (!row && faulted && trial->error->code == ERROR_REFUSED) {
+        g_clear_error(&trial->error);
+        agenda_add(trial, WHEN_ROUGHLY, SECOND_US, start_entry, (void *)entry);
+        return;
+    }
+    if (!faulted && json_object_get(row, "dropped"))
+        fail_at(trial, entry, "%s", json_string_value(json_object_get(row, "dropped")));
     if (!row) {
         rig_locate(trial->rig, entry->line, &trial->error);
         return;

@@ -13,6 +13,8 @@ static const struct {
 } texts[] = {
     {"DATABASE_URL", &loaded.database_url, ""}, /* libpq then reads the PG* variables. */
     {"REDIS_URL", &loaded.redis_url, NULL},
+    {"AMQP_URL", &loaded.amqp_url, NULL},
+    {"AMQP_QUEUE_TYPE", &loaded.queue_type, "quorum"},
     {"KAFKA_BROKERS", &loaded.kafka_brokers, NULL},
     {"STREAM", &loaded.stream, "plans"},
     {"LISTEN_ADDRESS", &loaded.listen_address, "127.0.0.1"},

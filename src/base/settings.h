@@ -8,6 +8,8 @@
 struct settings {
     const char *database_url;
     const char *redis_url;
+    const char *amqp_url;
+    const char *queue_type;
     const char *kafka_brokers;
     const char *stream;
     const char *listen_address;

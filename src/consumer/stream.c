@@ -8,6 +8,7 @@ static const struct {
     struct stream *(*open)(const char *group, GError **error);
 } brokers[] = {
     {"redis", redis_stream_open},
+    {"rabbitmq", rabbitmq_stream_open},
     {"kafka", kafka_stream_open},
 };
 
@@ -16,7 +17,8 @@ struct stream *stream_open(const char *group, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(brokers); i++)
         if (g_str_equal(settings()->consumer_transport, brokers[i].name))
             return brokers[i].open(group, error);
-    g_set_error(error, PRACTICE_ERROR, ERROR_USAGE, "CONSUMER_TRANSPORT must be redis or kafka");
+    g_set_error(error, PRACTICE_ERROR, ERROR_USAGE,
+                "CONSUMER_TRANSPORT must be redis, rabbitmq or kafka");
     return NULL;
 }
 

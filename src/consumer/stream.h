@@ -21,6 +21,7 @@ typedef struct stream {
 /* On the broker that the settings name. After any failure, close it and open another. */
 struct stream *stream_open(const char *group, GError **error);
 struct stream *redis_stream_open(const char *group, GError **error);
+struct stream *rabbitmq_stream_open(const char *group, GError **error);
 struct stream *kafka_stream_open(const char *group, GError **error);
 
 void stream_close(struct stream *stream);

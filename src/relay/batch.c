@@ -30,3 +30,10 @@ void attempt_fail(struct attempt *attempt, enum outcome outcome, const char *rea
     attempt->outcome = outcome;
     attempt->reason = g_utf8_make_valid(reason, -1);
 }
+
+void attempts_defer_untried(struct attempt **attempts, size_t count, const char *reason)
+{
+    for (size_t i = 0; i < count; i++)
+        if (attempts[i]->outcome == OUTCOME_UNTRIED)
+            attempt_fail(attempts[i], OUTCOME_DEFERRED, reason);
+}

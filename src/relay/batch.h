@@ -34,3 +34,4 @@ void batch_add(struct batch *batch, const char *row, struct message message);
 size_t batch_count(const struct batch *batch, enum outcome outcome);
 
 void attempt_fail(struct attempt *attempt, enum outcome outcome, const char *reason);
+void attempts_defer_untried(struct attempt **attempts, size_t count, const char *reason);

@@ -43,9 +43,7 @@ static void send_wave(struct transport *transport, struct attempt **wave, size_t
         return;
 
     g_clear_pointer(&self->redis, redisFree);
-    for (size_t i = 0; i < count; i++)
-        if (wave[i]->outcome == OUTCOME_UNTRIED)
-            attempt_fail(wave[i], OUTCOME_DEFERRED, error->message);
+    attempts_defer_untried(wave, count, error->message);
 }
 
 static void close_transport(struct transport *transport)

@@ -13,6 +13,7 @@ static const struct {
     struct transport *(*open)(GError **error);
 } transports[] = {
     {"redis", redis_transport_open},
+    {"rabbitmq", rabbitmq_transport_open},
     {"kafka", kafka_transport_open},
     {"webhook", webhook_transport_open},
 };
@@ -23,7 +24,7 @@ struct transport *transport_open(GError **error)
         if (g_str_equal(settings()->transport, transports[i].name))
             return transports[i].open(error);
     g_set_error(error, PRACTICE_ERROR, ERROR_USAGE,
-                "RELAY_TRANSPORT must be redis, kafka or webhook");
+                "RELAY_TRANSPORT must be redis, rabbitmq, kafka or webhook");
     return NULL;
 }
 

@@ -14,6 +14,7 @@ typedef struct transport {
 /* The one that the settings name. These fail only on a wrong setting. */
 struct transport *transport_open(GError **error);
 struct transport *redis_transport_open(GError **error);
+struct transport *rabbitmq_transport_open(GError **error);
 struct transport *kafka_transport_open(GError **error);
 struct transport *webhook_transport_open(GError **error);
 

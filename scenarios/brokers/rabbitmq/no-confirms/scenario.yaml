@@ -1,0 +1,28 @@
+# The relay publishes without confirms, and marks the row. If the connection breaks or the queue
+# refuses the message, nobody notices.
+name: no-confirms
+expect_violation: lost
+postgres:
+  migrate: ../../../practice/setup.sh ${PRACTICE:-flaw-no-confirms}
+rabbitmq: {}
+services:
+  relay:
+    run: ${PRACTICE:-flaw-no-confirms} relay
+    env: {RELAY_TRANSPORT: rabbitmq}
+  consumer:
+    run: ${PRACTICE:-flaw-no-confirms} consumer
+    env: {CONSUMER_TRANSPORT: rabbitmq, AMQP_QUEUE_TYPE: classic}
+workload:
+  - sql: >
+      SELECT outbox_append('sam', json_build_object(
+        'plan_id', gen_random_uuid(), 'student', 'sam', 'title', 'Week 1'))
+pending: SELECT message_id FROM outbox WHERE published_at IS NULL
+checks:
+  notified:
+    delivery:
+      expected: VALUES ('Week 1')
+      attempts: >
+        SELECT (body->>'payload')::jsonb->>'title' FROM crashwindow.messages
+        WHERE event = 'deliver' AND topic = 'plans'
+      effects: SELECT title FROM notifications ORDER BY id
+      promise: effectively-once
