@@ -61,9 +61,9 @@ def start_ups(file: Path) -> dict[str, float]:
             "PGDATABASE": "postgres", "PGPASSWORD": "unused"}
         with session(url) as cursor:
             cursor.execute((file.parent / spec["schema"]).read_text())
-        for command in filter(None, [spec.get("migrate"), spec.get("setup")]):
+        for command in (spec[key] for key in ("migrate", "setup") if key in spec):
             run(["sh", "-c", command], cwd=file.parent, env=environment(settings))
-        host, sink_port = sink.getsockname()
+        host, sink_port = "127.0.0.1", int(sink.getsockname()[1])
         address = {"host": host, "port": str(sink_port), "url": f"http://{host}:{sink_port}"}
         return {name: start_up(service, file.parent, settings | {
             key: re.sub(r"\$\{\w+\.(\w+)\}", lambda part: address[part[1]], value)
