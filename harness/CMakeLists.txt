@@ -1,5 +1,6 @@
 pkg_check_modules(LIBEVENT REQUIRED IMPORTED_TARGET libevent_core libevent_extra)
 pkg_check_modules(OPENSSL REQUIRED IMPORTED_TARGET openssl)
+pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET zlib snappy liblz4 libzstd)
 pkg_check_modules(FYAML REQUIRED IMPORTED_TARGET libfyaml)
 
 # Each folder is one library, and uses only those that stand above it here.
@@ -20,7 +21,7 @@ add_layer(model model PkgConfig::GLIB PkgConfig::JANSSON)
 add_layer(scenario scenario model PkgConfig::FYAML)
 add_layer(explore explore scenario)
 add_layer(check check scenario)
-add_layer(wire wire model PkgConfig::LIBEVENT PkgConfig::OPENSSL PkgConfig::RABBITMQ)
+add_layer(wire wire model PkgConfig::LIBEVENT PkgConfig::OPENSSL PkgConfig::COMPRESSION PkgConfig::RABBITMQ)
 add_subdirectory(preload)
 add_layer(lane lane scenario wire PkgConfig::LIBPQ PkgConfig::HIREDIS)
 set_source_files_properties(lane/clock.c PROPERTIES

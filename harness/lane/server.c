@@ -10,7 +10,7 @@
 #define MAX_START_US (2 * MINUTE_US)
 #define LOOK_US (100 * MILLISECOND_US)
 
-static const struct server_kind *const kinds[] = {&postgres_kind, &redis_kind};
+static const struct server_kind *const kinds[] = {&postgres_kind, &redis_kind, &kafka_kind};
 
 static bool choose_address(struct server *server, GError **error)
 {
@@ -45,7 +45,8 @@ struct server *server_open(struct lane *lane, const struct server_spec *spec, GE
     party_init(&server->party, lane, kind->name, ROLE_SERVER);
     server->folder = g_build_filename(lane->folder, kind->name, NULL);
     if (choose_address(server, error) && make_folder(server, error) &&
-        kind->create(server, error) && server_start(server, error))
+        kind->create(server, error) && server_start(server, error) &&
+        (!kind->furnish || kind->furnish(server, error)))
         return server;
     server_close(server);
     return NULL;

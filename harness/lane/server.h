@@ -58,6 +58,7 @@ struct server_kind {
     bool (*connect)(struct server *server); /* False until it is ready. */
     void (*disconnect)(struct server *server);
     void (*destroy)(struct server *server);
+    bool (*furnish)(struct server *server, GError **error); /* Optional: once, before `setup`. */
 
     bool (*save)(struct server *server,
                  GError **error);              /* The state that each trial starts from. */
@@ -75,11 +76,19 @@ struct server_kind {
     bool (*backlog)(struct server *server, struct backlog *backlog, GError **error);
     /* Optional, on real time: fills in its soonest timer. It is asked before each jump. */
     bool (*timer)(struct server *server, struct server_timer *timer, GError **error);
+
+    /* Optional: plays one of its timers that is due on the services' clock. Called when quiet.
+     * False if there was none. */
+    bool (*tend)(struct server *server, GError **error);
+    int64_t (*longest_jump_us)(struct server *server);
+    void (*mourn)(struct server *server, int route_port); /* The process on that route has died. */
+    int64_t joining_us; /* Clients take up to this long after their start to be subscribed. */
 };
 
-extern const struct server_kind postgres_kind, redis_kind, rabbitmq_kind;
+extern const struct server_kind postgres_kind, redis_kind, rabbitmq_kind, kafka_kind;
 
 char *redis_find_program(GError **error);
+char *kafka_find_program(GError **error); /* The broker's jar. */
 char *rabbitmq_find_program(GError **error);
 
 struct server *server_open(struct lane *lane, const struct server_spec *spec, GError **error);

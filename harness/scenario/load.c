@@ -62,6 +62,7 @@ static const struct key scenario_keys[] = {
     {"postgres", read_postgres, AT(scenario, servers)},
     {"redis", read_broker_section, AT(scenario, servers)},
     {"rabbitmq", read_broker_section, AT(scenario, servers)},
+    {"kafka", read_kafka, AT(scenario, servers)},
     {"build", read_build, AT(scenario, build)},
     {"env_file", read_env_files, AT(scenario, file_env)},
     {"sinks", read_sinks, AT(scenario, sinks)},

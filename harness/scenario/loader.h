@@ -128,6 +128,10 @@ void request_init(struct scenario *scenario, struct request_spec *request);
 reader read_request; /* struct request_spec */
 /* The request that each line of `messages` is sent as, still without a body. */
 bool read_webhook(struct loader *loader, const struct node *node, struct request_spec *request);
+reader read_kafka;
+/* The lane makes each topic of Kafka's that the workload names. */
+bool note_topic(struct loader *loader, const struct node *node, const char *broker);
+reader read_message_key;                                             /* struct publish_spec */
 reader read_publish;                                                 /* struct publish_spec */
 reader read_broker;                                                  /* char * */
 reader read_fields, read_topic, read_exchange, read_message_headers; /* struct publish_spec */

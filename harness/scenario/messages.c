@@ -24,6 +24,7 @@ static const struct key stream_keys[] = {
     {"to", read_broker, AT(publish_spec, to), .required = true},
     {"topic", read_topic, WHOLE, .required = true},
     {"exchange", read_exchange, WHOLE},
+    {"key", read_message_key, WHOLE},
     {"headers", read_message_headers, WHOLE},
     {"sample", read_nothing, WHOLE},
     {0},

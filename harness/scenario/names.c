@@ -9,7 +9,7 @@
 enum { NAME_LENGTH_MAX = 64, NAMES_MAX = 64 };
 
 static const char *const reserved[] = {"client", "clock", "postgres", "redis", NULL};
-static const char *const brokers[] = {"redis", "rabbitmq", NULL};
+static const char *const brokers[] = {"redis", "rabbitmq", "kafka", NULL};
 
 bool name_is_reserved(const char *name)
 {

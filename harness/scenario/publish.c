@@ -63,7 +63,8 @@ static bool read_name(struct loader *loader, const struct node *node, const char
 bool read_topic(struct loader *loader, const struct node *node, void *member)
 {
     struct publish_spec *publish = member;
-    return read_name(loader, node, publish->to, &publish->topic);
+    return read_name(loader, node, publish->to, &publish->topic) &&
+           note_topic(loader, node, publish->to);
 }
 
 static bool check_broker(struct loader *loader, const struct node *node,
@@ -90,6 +91,13 @@ static bool read_id(struct loader *loader, const struct node *node, void *member
     return read_amqp_name(loader, node, member, &((struct publish_spec *)member)->id);
 }
 
+bool read_message_key(struct loader *loader, const struct node *node, void *member)
+{
+    struct publish_spec *publish = member;
+    return check_broker(loader, node, publish, g_str_equal(publish->to, "kafka")) &&
+           read_string(loader, node, &publish->key);
+}
+
 static bool read_message_header(struct loader *loader, const struct node *key,
                                 const struct node *node, void *member)
 {
@@ -113,6 +121,7 @@ static const struct key publish_keys[] = {
     {"to", read_broker, AT(publish_spec, to), .required = true},
     {"topic", read_topic, WHOLE, .required = true},
     {"exchange", read_exchange, WHOLE},
+    {"key", read_message_key, WHOLE},
     {"headers", read_message_headers, WHOLE},
     {"id", read_id, WHOLE},
     {"json", read_fields, WHOLE, .required = true},

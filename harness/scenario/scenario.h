@@ -13,11 +13,17 @@ struct pair {
 /* The first version whose table counters are exact once a backend exits. */
 enum { POSTGRES_OLDEST = 15 };
 
+struct topic_spec {
+    char *name;
+    unsigned partitions; /* 0 if only the workload names it. */
+};
+
 /* `postgres:` or a broker. PostgreSQL always runs, since checks are SQL, and is the first. */
 struct server_spec {
     char *name;
     GPtrArray *settings;     /* struct pair */
     GPtrArray *schema_files; /* char; a folder stands for its *.sql files, in order of name. */
+    GPtrArray *topics;       /* struct topic_spec; Kafka's. */
     unsigned version;        /* PostgreSQL's major version; 0 for any. */
     char *database;          /* Never NULL for PostgreSQL. */
     char *migrate;
@@ -104,6 +110,7 @@ struct publish_spec {
     char *json;          /* The text of an object, which may have references to fill in. */
     GPtrArray *headers;  /* struct pair; NULL if none were given. */
     char *exchange, *id; /* RabbitMQ's. */
+    char *key;           /* Kafka's. */
 };
 
 /* `messages` is read into one `request` (with RETRY_ALWAYS) or `publish` per line. */

@@ -1,4 +1,4 @@
-/* The `postgres` and `redis` sections. */
+/* The servers' sections. */
 #include "scenario/loader.h"
 
 #include <string.h>
@@ -9,6 +9,7 @@ struct server_spec *server_add(struct scenario *scenario, const char *name)
     server->name = scenario_text(scenario, name);
     server->settings = scenario_array(scenario);
     server->schema_files = scenario_array(scenario);
+    server->topics = scenario_array(scenario);
     return server;
 }
 
@@ -117,4 +118,56 @@ bool read_broker_section(struct loader *loader, const struct node *node, void *m
 {
     (void)member;
     return read_mapping(loader, node, broker_keys, server_add(loader->scenario, loader->key));
+}
+
+/* Kafka's own rule for a name. */
+static struct topic_spec *add_topic(struct loader *loader, const struct node *node,
+                                    GPtrArray *topics)
+{
+    enum { LENGTH_MAX = 249 };
+    const char *name = node->text;
+    EACH (struct topic_spec, topic, topics)
+        if (g_str_equal(topic->name, name))
+            return topic;
+    if (!*name || name[strspn(name, NAME_CHARACTERS ".")] || strlen(name) > LENGTH_MAX) {
+        (void)LOADER_EXPECTED(loader, node,
+                              "a topic's name: up to 249 letters, digits, _, - and .");
+        return NULL;
+    }
+    struct topic_spec *topic = scenario_append(loader->scenario, topics, sizeof *topic);
+    topic->name = scenario_text(loader->scenario, name);
+    return topic;
+}
+
+bool note_topic(struct loader *loader, const struct node *node, const char *broker)
+{
+    EACH (struct server_spec, server, loader->scenario->servers)
+        if (g_str_equal(server->name, broker) && g_str_equal(broker, "kafka"))
+            return add_topic(loader, node, server->topics) != NULL;
+    return true;
+}
+
+static bool read_partitions(struct loader *loader, const struct node *name, const struct node *node,
+                            void *topics)
+{
+    enum { PARTITIONS_MAX = 100 };
+    struct topic_spec *topic = add_topic(loader, name, topics);
+    return topic && read_count(loader, node, PARTITIONS_MAX, &topic->partitions);
+}
+
+static bool read_topics(struct loader *loader, const struct node *node, void *member)
+{
+    return read_named(loader, node, read_partitions, *(GPtrArray **)member);
+}
+
+bool read_kafka(struct loader *loader, const struct node *node, void *member)
+{
+    static const struct key keys[] = {
+        {"topics", read_topics, AT(server_spec, topics)},
+        {"settings", read_settings, AT(server_spec, settings)},
+        {"setup", read_template, AT(server_spec, setup)},
+        {0},
+    };
+    (void)member;
+    return read_mapping(loader, node, keys, server_add(loader->scenario, loader->key));
 }

@@ -83,3 +83,34 @@ void real_time_note_jump(struct trial *trial, int64_t duration_us)
         trial->cut_short = true;
     }
 }
+
+bool real_time_tend(struct trial *trial)
+{
+    EACH (struct server, server, trial->rig->servers)
+        if (server->kind->tend && server_is_up(server) && server->kind->tend(server, &trial->error))
+            return true;
+    return trial->error != NULL;
+}
+
+int64_t real_time_longest_jump_us(const struct trial *trial)
+{
+    int64_t longest_us = INT64_MAX;
+    EACH (struct server, server, trial->rig->servers)
+        if (server->kind->longest_jump_us && server_is_up(server))
+            longest_us = MIN(longest_us, server->kind->longest_jump_us(server));
+    return longest_us;
+}
+
+void real_time_mourn(const struct replica *replica)
+{
+    EACH (struct server, server, replica->rig->servers)
+        if (server->kind->mourn)
+            server->kind->mourn(server, replica_route(replica, server->kind->name)->port);
+}
+
+void real_time_let_clients_join(struct trial *trial)
+{
+    EACH (struct server, server, trial->rig->servers)
+        if (server->kind->joining_us)
+            settle_for(trial, affordable_us(trial, server->kind->joining_us));
+}

@@ -17,5 +17,14 @@ void real_time_hear_timer(struct trial *trial, struct server *server);
 /* Call it before the sleepers wake. A trial whose clock has outrun a timer ends inconclusive. */
 void real_time_note_jump(struct trial *trial, int64_t duration_us);
 
+/* The timers that these servers have handed over to the services' clock. The first plays one that
+ * is due, if there is one. */
+bool real_time_tend(struct trial *trial);
+int64_t real_time_longest_jump_us(const struct trial *trial);
+void real_time_mourn(const struct replica *replica); /* Its process has died. */
+
+/* A consumer that begins at the newest message would miss a workload that did not wait for it. */
+void real_time_let_clients_join(struct trial *trial);
+
 /* settle.c */
 void settle_while_starting(struct trial *trial, struct server *server);

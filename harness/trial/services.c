@@ -1,5 +1,6 @@
 /* The life of each replica in a trial: start, readiness, exit, restart. */
 #include "trial/fault.h"
+#include "trial/real_time.h"
 
 #include "wire/socket.h"
 
@@ -161,6 +162,7 @@ void services_start(struct trial *trial)
     trial->starting = true;
     while (!settle_until(trial, start_is_over, NULL) && !trial->error && !trial->cut_short)
         settle_restart_horizon(trial);
+    real_time_let_clients_join(trial);
     trial->starting = false;
     const struct replica *late = first_unready(trial);
     if (late && !trial->error && !trial->strayed && trial->result->faults_struck == 0) {
@@ -214,6 +216,7 @@ bool services_tend(struct trial *trial)
             continue;
         bool asked_to = replica->state == REPLICA_TERMINATING;
         tree_kill(&trial->lane->tree, &replica->party);
+        real_time_mourn(replica);
         replica->state = REPLICA_STOPPED;
         if (!asked_to)
             count_crash(trial, replica);
@@ -267,6 +270,7 @@ void replica_bury(struct trial *trial, struct replica *replica)
     steps_cut(trial, replica, NULL);
     EACH (struct route, route, replica->routes)
         route_sever(route);
+    real_time_mourn(replica);
     points_sever(replica->points);
     replica->state = REPLICA_STOPPED;
     follow_block(replica);

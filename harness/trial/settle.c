@@ -118,7 +118,7 @@ static void pass_time(struct trial *trial, int64_t longest_us)
     if (on_real_time(trial) || real_time_holds_clock(trial))
         lane_await_event(trial->lane, MIN(longest_us, REAL_TICK_US));
     else
-        jump(trial, choose_jump_us(trial, longest_us));
+        jump(trial, choose_jump_us(trial, MIN(longest_us, real_time_longest_jump_us(trial))));
 }
 
 /* A service that keeps trying a peer that is away is retrying, and its timers must not be skipped.
@@ -178,7 +178,8 @@ static bool await_calm(struct trial *trial)
 static bool run_dry(struct trial *trial)
 {
     while (await_calm(trial)) {
-        if (services_tend(trial) || tasks_tend(trial) || agenda_do_due(trial))
+        if (services_tend(trial) || tasks_tend(trial) || real_time_tend(trial) ||
+            agenda_do_due(trial))
             continue;
         /* A loop that never sleeps would otherwise keep the clock from moving for good. */
         if (steps_release_deferred(trial)) {

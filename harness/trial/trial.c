@@ -178,6 +178,9 @@ static void note_blind_spots(struct trial *trial)
                 lines_add(result->reasons, "%s sent %s something that is not its protocol",
                           replica->party.name, route->peer);
             route->saw_garbage = false;
+            EACH (char, note, route->notes)
+                lines_add(result->notes, "%s", note);
+            g_ptr_array_set_size(route->notes, 0);
         }
         if (!seen && !stray && !trial->order->baseline)
             lines_add(result->reasons,

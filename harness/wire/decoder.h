@@ -53,6 +53,7 @@ struct protocol {
 
 extern const struct protocol postgres_protocol;
 extern const struct protocol redis_protocol;
+extern const struct protocol kafka_protocol;
 extern const struct protocol amqp_protocol;
 
 struct decoder *decoder_new(const struct protocol *protocol);

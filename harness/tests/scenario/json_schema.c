@@ -13,6 +13,7 @@ static const char *const places[][2] = {
     {"definitions/fault/enum", API "faults: zzz"},
     {"definitions/postgres/properties", "postgres: {zzz: 1}"},
     {"definitions/broker/properties", "redis: {zzz: 1}"},
+    {"definitions/kafka/properties", "kafka: {zzz: 1}"},
     {"definitions/sink/properties", "sinks: {a: {zzz: 1}}"},
     {"definitions/answer/properties", "sinks: {a: {respond: {zzz: 1}}}"},
     {"definitions/service/properties", "services: {a: {zzz: 1}}"},
