@@ -41,6 +41,8 @@ static void append_case(GString *xml, const struct scenario_result *scenario, co
 
     g_auto(Page) page = page_new(false);
     page_scenario(&page, scenario);
+    /* Jenkins and GitLab would take this for an order to attach a file. */
+    g_string_replace(page.text, "[[ATTACHMENT|", "[[ATTACHMENT |", 0);
     if (scenario->verdict == VERDICT_PASS) {
         append_markup(xml, "      <system-out>%s</system-out>\n", page.text->str);
     } else {

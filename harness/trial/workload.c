@@ -56,19 +56,20 @@ static void start_publish(struct trial *trial, const struct entry *entry)
     }
     g_autofree char *excerpt = text_excerpt(expanded, strlen(expanded), 60);
     g_autofree char *detail = g_strjoin("  ", entry->publish.topic, excerpt, NULL);
-    trial_record(trial, EVENT_WORKLOAD, NULL, "publish", detail);
+    trial_record(trial, EVENT_WORKLOAD, NULL, "publish", detail)->peer =
+        g_strdup(entry->publish.to);
     ledger_add_message(trial, row, STEP_PUBLISH, NULL, OUTCOME_ARRIVED);
 }
 
-static void record_text(struct trial *trial, const char *verb, const char *text)
+static struct history_event *record_text(struct trial *trial, const char *verb, const char *text)
 {
     g_autofree char *excerpt = text_excerpt(text, strlen(text), 72);
-    trial_record(trial, EVENT_WORKLOAD, NULL, verb, excerpt);
+    return trial_record(trial, EVENT_WORKLOAD, NULL, verb, excerpt);
 }
 
 static void start_sql(struct trial *trial, const struct entry *entry)
 {
-    record_text(trial, "sql", entry->text);
+    record_text(trial, "sql", entry->text)->peer = g_strdup("postgres");
     task_start_sql(trial, entry);
 }
 

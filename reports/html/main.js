@@ -66,8 +66,8 @@ function evidence({counts, tables, notes}) {
         ([check, each]) => [check, ...COUNTED.map(name => numbers.format(each[name]))]);
     const columns = ['check', ...COUNTED.map(name => name.replace('_', ' '))];
     const parts = [
-        rows.length > 0 && tableOf({title: 'Deliveries, summed over the trials', columns, rows}),
         ...tables.map(tableOf),
+        rows.length > 0 && tableOf({title: 'Deliveries, summed over the trials', columns, rows}),
         notes.length > 0 && el('div', el('h4', 'Notes'), ...notes.map(note => el('p', note))),
     ];
     return parts.some(Boolean) && el('section.card', el('h3', 'What was checked'), ...parts);

@@ -59,6 +59,14 @@ Test(files, junit_counts_inconclusive_as_an_error)
     expect_part(junit_report(run), "name=\"orders\" time=\"0.400\">\n      <system-out>PASS");
 }
 
+Test(files, a_services_words_attach_no_file_to_junit)
+{
+    struct scenario_result *scenario = sample_pass();
+    lines_add(scenario->notes, "[[ATTACHMENT|notes.txt]]");
+    g_autoptr(RunResult) run = run_of(scenario, sample_pass());
+    expect_part(junit_report(run), "note: [[ATTACHMENT |notes.txt]]");
+}
+
 Test(files, markdown_has_a_row_and_an_account_for_each_scenario)
 {
     g_autoptr(RunResult) run = run_of(sample_pass(), sample_failure());
