@@ -82,7 +82,23 @@ int64_t services_last_wake_us(struct trial *trial, const struct replica *except)
     return clock_wakes(&trial->lane->clock, &trial->lane->tree, limit_us, &except->party).last_us;
 }
 
-static int64_t choose_jump_us(struct trial *trial, int64_t longest_us)
+/* Strides break whatever needs an unbroken run of short timers, such as a leader that must renew
+ * its lease before it rescues jobs. So they grow from nothing again in the last stretch of a wait.
+ */
+static int64_t stride_us(const struct trial *trial, int64_t left_us)
+{
+    const struct pace *pace = pace_of(trial);
+    if (trial->jumps_since_activity < pace->exact_jumps && !is_looping(trial))
+        return 0;
+    int64_t usual_us = silence_us(trial) / pace->silence_parts;
+    int64_t until_stretch_us = left_us - trial->scenario->settle_within_us;
+    if (left_us <= 0)
+        return usual_us;
+    return MIN(usual_us,
+               until_stretch_us > 0 ? until_stretch_us : -until_stretch_us / pace->silence_parts);
+}
+
+static int64_t choose_jump_us(struct trial *trial, int64_t longest_us, int64_t left_us)
 {
     int64_t wake_us = clock_wakes(&trial->lane->clock, &trial->lane->tree, 0, NULL).first_us;
     wake_us = MIN(wake_us, agenda_next_us(trial, WHEN_ROUGHLY));
@@ -91,10 +107,7 @@ static int64_t choose_jump_us(struct trial *trial, int64_t longest_us)
             wake_us = MIN(wake_us, route_next_wake_us(route, trial_now_us(trial)));
             longest_us = MIN(longest_us, route_max_jump_us(route));
         }
-    const struct pace *pace = pace_of(trial);
-    bool exact = trial->jumps_since_activity < pace->exact_jumps && !is_looping(trial);
-    int64_t stride_us = exact ? 0 : silence_us(trial) / pace->silence_parts;
-    return MIN(MAX(wake_us, stride_us), longest_us);
+    return MIN(MAX(wake_us, stride_us(trial, left_us)), longest_us);
 }
 
 static void jump(struct trial *trial, int64_t duration_us)
@@ -111,14 +124,16 @@ static void jump(struct trial *trial, int64_t duration_us)
     trial->jumps_since_activity++;
 }
 
-static void pass_time(struct trial *trial, int64_t longest_us)
+/* `left_us` is what remains of a long wait, or 0. */
+static void pass_time(struct trial *trial, int64_t longest_us, int64_t left_us)
 {
     trial->last_wait_began_us = trial_now_us(trial);
     longest_us = MIN(longest_us, agenda_next_us(trial, WHEN_DUE));
     if (on_real_time(trial) || real_time_holds_clock(trial))
         lane_await_event(trial->lane, MIN(longest_us, REAL_TICK_US));
     else
-        jump(trial, choose_jump_us(trial, MIN(longest_us, real_time_longest_jump_us(trial))));
+        jump(trial,
+             choose_jump_us(trial, MIN(longest_us, real_time_longest_jump_us(trial)), left_us));
 }
 
 /* A service that keeps trying a peer that is away is retrying, and its timers must not be skipped.
@@ -235,7 +250,11 @@ bool settle_until(struct trial *trial, goal reached, void *subject)
         if (out_of_time(trial))
             return false;
         int64_t left_us = trial->recovering_since_us + horizon_us(trial) - trial_now_us(trial);
-        pass_time(trial, MIN(LONGEST_JUMP_US, left_us > 0 ? left_us : horizon_us(trial) / 16));
+        /* Work that is known to be owed gets such a last stretch in the first quarter too. */
+        int64_t sooner_us = left_us - horizon_us(trial) / 4 * 3;
+        bool owed = sooner_us > 0 && g_hash_table_size(trial->pending_since) > 0;
+        pass_time(trial, MIN(LONGEST_JUMP_US, left_us > 0 ? left_us : horizon_us(trial) / 16),
+                  owed ? sooner_us : left_us);
     }
     return false;
 }
@@ -248,7 +267,8 @@ void settle_for(struct trial *trial, int64_t duration_us)
         if (agenda_do_idle(trial))
             continue;
         int64_t longest_us = MAX(LONGEST_JUMP_US, duration_us / FEWEST_JUMPS);
-        pass_time(trial, CLAMP(end_us - trial_now_us(trial), 0, longest_us));
+        int64_t left_us = end_us - trial_now_us(trial);
+        pass_time(trial, CLAMP(left_us, 0, longest_us), left_us);
     }
 }
 
@@ -258,7 +278,7 @@ void settle_visible_work(struct trial *trial)
     while (run_dry(trial) && !faults_racing(trial) && trial_now_us(trial) < end_us &&
            owed_visibly(trial, false))
         if (!agenda_do_idle(trial))
-            pass_time(trial, MAX(end_us - trial_now_us(trial), 0));
+            pass_time(trial, MAX(end_us - trial_now_us(trial), 0), 0);
 }
 
 /* A duplicate often comes after every effect is in place, so only silence ends a trial. */

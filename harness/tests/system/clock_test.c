@@ -88,6 +88,19 @@ Test(clock, a_script_that_finds_work_is_a_step_although_it_answers_as_when_idle)
     expect_steps("write", steps);
 }
 
+/* It acts after an hour, and only once it has kept its lease for ten turns in a row. */
+Test(clock, long_jumps_do_not_starve_a_leader)
+{
+    write_file("leader.py", "import time\n"
+                            "began, turns = time.time(), 0\n"
+                            "while turns < 10 or time.time() < began + 3600:\n"
+                            "    before = time.time()\n"
+                            "    time.sleep(1)\n"
+                            "    turns = turns + 1 if time.time() < before + 5 else 0\n");
+    RUN(PASS, "--faults stall", TABLES, "services:\n",
+        SERVICE("s", "/usr/bin/python3 leader.py; puppet " INSERT), ROWS_IN_A(1));
+}
+
 /* Its work would come after an hour that nobody can wait for. */
 #define OWED_LATER(program)                                                                        \
     TABLES, "services:\n", SERVICE("s", program " & puppet 'sql INSERT INTO b VALUES (1)'"),       \
