@@ -24,7 +24,16 @@ static void replace_run(struct sighting *sighting, struct trial_result **run,
 
 void sighting_believe(struct sighting *sighting, struct trial_result *trial)
 {
+    if (sighting->outlined)
+        sighting->trial = NULL;
+    sighting->outlined = false;
     replace_run(sighting, &sighting->trial, trial);
+}
+
+void sighting_outline(struct sighting *sighting, struct trial_result *outline)
+{
+    sighting->trial = outline;
+    sighting->outlined = true;
 }
 
 void sighting_shrink_to(struct sighting *sighting, struct trial_result *trial)
@@ -34,7 +43,8 @@ void sighting_shrink_to(struct sighting *sighting, struct trial_result *trial)
 
 void sighting_free(struct sighting *sighting)
 {
-    trial_result_free(sighting->trial);
+    if (!sighting->outlined)
+        trial_result_free(sighting->trial);
     g_clear_pointer(&sighting->shrunk, trial_result_free);
     schedule_free(sighting->struck);
     g_free(sighting);

@@ -18,6 +18,7 @@ struct sighting {
     struct trial_result *trial;  /* The run of its schedule that is believed. */
     struct trial_result *shrunk; /* A run with fewer faults that fails alike, or NULL. */
     struct schedule *struck;     /* The faults that struck in the run that is shown. */
+    bool outlined;               /* `trial` is borrowed, and only an outline that many share. */
 };
 
 /* These take the trial. */
@@ -25,6 +26,9 @@ struct sighting *sighting_new(struct trial_result *trial, unsigned number);
 void sighting_believe(struct sighting *sighting, struct trial_result *trial);
 void sighting_shrink_to(struct sighting *sighting, struct trial_result *trial);
 void sighting_free(struct sighting *sighting);
+
+/* Puts an outline, which must outlive the sighting, in place of a trial that the caller took. */
+void sighting_outline(struct sighting *sighting, struct trial_result *outline);
 
 const struct trial_result *sighting_shown(const struct sighting *sighting);
 

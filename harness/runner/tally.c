@@ -4,8 +4,11 @@
 #include "model/digest.h"
 #include "model/result_json.h"
 
-/* A history is needed only to tell of a race that never recurs, and most sightings are not told. */
+/* A whole trial is needed only to tell of a race that never recurs, and few sightings are told. */
 enum { MAX_STORIES_PER_CAUSE = 32, MAX_REASONS = 10, MAX_NOTES = 10 };
+
+/* A long history counts as several. */
+enum { EVENTS_PER_STORY = 256 };
 
 struct tally tally_new(struct scenario_result *result, bool sums_clean_run)
 {
@@ -14,6 +17,8 @@ struct tally tally_new(struct scenario_result *result, bool sums_clean_run)
         .sums_clean_run = sums_clean_run,
         .sightings = g_ptr_array_new_with_free_func((GDestroyNotify)sighting_free),
         .stories = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .outlines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                          (GDestroyNotify)trial_result_free),
         .reasons = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
 }
@@ -22,6 +27,7 @@ void tally_clear(struct tally *tally)
 {
     g_ptr_array_unref(tally->sightings);
     g_hash_table_unref(tally->stories);
+    g_hash_table_unref(tally->outlines);
     g_hash_table_unref(tally->reasons);
 }
 
@@ -56,16 +62,6 @@ static void add_counts(struct counts *total, const struct counts *counts)
     total->phantom += counts->phantom;
 }
 
-/* A failure's history may have been dropped since its first digest, or replaced by a replay's. */
-static void keep_story(struct trial_summary *summary, const struct trial_result *trial)
-{
-    if (trial->history->events->len == 0)
-        return;
-    g_autoptr(Schedule) schedule = schedule_of(trial);
-    g_free(summary->story);
-    summary->story = digest_of(trial->history, schedule);
-}
-
 static char *problem_of(const struct trial_result *trial)
 {
     const struct finding *first = trial->findings->len ? trial->findings->pdata[0] : NULL;
@@ -74,11 +70,17 @@ static char *problem_of(const struct trial_result *trial)
     return g_strdup(trial->reasons->len ? trial->reasons->pdata[0] : NULL);
 }
 
+/* Again, if a replay is believed in place of the trial. */
 static void summarize(struct trial_summary *summary, const struct trial_result *trial)
 {
     summary->verdict = trial_result_verdict(trial);
+    g_free(summary->problem);
     summary->problem = problem_of(trial);
-    keep_story(summary, trial);
+    g_autoptr(Schedule) schedule = schedule_of(trial);
+    g_free(summary->story);
+    summary->story = digest_of(trial->history, schedule);
+    summary->attempts = summary->duplicate_attempts = summary->duplicate_effects = summary->lost =
+        0;
     summary->oldest_pending_us = trial->oldest_pending_us;
     EACH (const struct counts, counts, trial->counts) {
         summary->attempts += counts->attempts;
@@ -101,23 +103,49 @@ static void add_reason(struct tally *tally, const char *reason, const char *sche
     lines_add(tally->result->reasons, "%s (in %s)", reason, schedule_name(schedule));
 }
 
-static void count(struct tally *tally, struct trial_summary *summary,
+static void count(struct tally *tally, const struct trial_summary *summary,
                   const struct trial_result *trial)
 {
     struct scenario_result *result = tally->result;
-    summarize(summary, trial);
-    result->oldest_pending_us = MAX(result->oldest_pending_us, trial->oldest_pending_us);
-    if (*trial->schedule || tally->sums_clean_run) {
+    result->oldest_pending_us = MAX(result->oldest_pending_us, summary->oldest_pending_us);
+    if (*summary->schedule || tally->sums_clean_run) {
         EACH (const struct counts, counts, trial->counts)
             add_counts(total_for(result->counts, counts->check), counts);
     }
     cases_merge(result->cases, trial->cases);
     EACH (const char, reason, trial->reasons)
-        add_reason(tally, reason, trial->schedule);
+        add_reason(tally, reason, summary->schedule);
     EACH (const char, note, trial->notes) {
         if (result->notes->len < MAX_NOTES)
             lines_add(result->notes, "%s", note);
     }
+}
+
+/* Takes the trial, and keeps what grouping and counting need. Most failures then look alike. */
+static struct trial_result *outline_of(struct tally *tally, struct trial_result *trial)
+{
+    *trial->schedule = '\0';
+    trial->seconds = 0;
+    trial->oldest_pending_us = 0;
+    g_ptr_array_set_size(trial->history->events, 0);
+    g_ptr_array_set_size(trial->readings, 0);
+    g_ptr_array_set_size(trial->logs, 0);
+    EACH (struct finding, finding, trial->findings) {
+        trial->findings->pdata[finding_index] =
+            finding_new(finding->check, finding->kind, NULL,
+                        g_strdup("failed as earlier trials had, so the details were not kept"));
+        finding_free(finding);
+    }
+    g_autoptr(json_t) json = trial_result_to_json(trial);
+    char *key = json_dumps(json, JSON_COMPACT);
+    struct trial_result *known = g_hash_table_lookup(tally->outlines, key);
+    if (!known) {
+        g_hash_table_insert(tally->outlines, key, trial);
+        return trial;
+    }
+    g_free(key);
+    trial_result_free(trial);
+    return known;
 }
 
 static void limit_stories(struct tally *tally, struct sighting *sighting)
@@ -130,12 +158,11 @@ static void limit_stories(struct tally *tally, struct sighting *sighting)
             stories = g_new0(unsigned, 1);
             g_hash_table_insert(tally->stories, g_steal_pointer(&key), stories);
         }
-        wanted |= ++*stories <= MAX_STORIES_PER_CAUSE;
+        wanted |= *stories < MAX_STORIES_PER_CAUSE;
+        *stories += 1 + sighting->trial->history->events->len / EVENTS_PER_STORY;
     }
-    if (!wanted) {
-        history_free(sighting->trial->history);
-        sighting->trial->history = history_new();
-    }
+    if (!wanted)
+        sighting_outline(sighting, outline_of(tally, sighting->trial));
 }
 
 struct sighting *tally_add(struct tally *tally, struct trial_result *trial, const char *rank)
@@ -146,6 +173,7 @@ struct sighting *tally_add(struct tally *tally, struct trial_result *trial, cons
     summary->rank = g_strdup(rank);
     summary->reached = trial->faults_struck >= schedule->faults->len;
     summary->seconds = trial->seconds;
+    summarize(summary, trial);
     g_ptr_array_add(tally->result->trials, summary);
     if (trial->findings->len == 0) {
         count(tally, summary, trial);
@@ -154,7 +182,6 @@ struct sighting *tally_add(struct tally *tally, struct trial_result *trial, cons
     }
     struct sighting *sighting = sighting_new(trial, tally->result->trials->len);
     g_ptr_array_add(tally->sightings, sighting);
-    keep_story(summary, trial);
     limit_stories(tally, sighting);
     return sighting;
 }
@@ -195,6 +222,8 @@ void tally_finish(struct tally *tally)
     struct scenario_result *result = tally->result;
     EACH (const struct sighting, sighting, tally->sightings) {
         struct trial_summary *summary = result->trials->pdata[sighting->number - 1];
+        if (!sighting->outlined)
+            summarize(summary, sighting->trial);
         count(tally, summary, sighting->trial);
         summary->dropped = sighting->standing == STANDING_DROPPED;
     }

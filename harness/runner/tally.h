@@ -9,6 +9,7 @@ struct tally {
     struct scenario_result *result;
     GPtrArray *sightings;  /* struct sighting */
     GHashTable *stories;   /* A cause's key to how many of its sightings have kept their history. */
+    GHashTable *outlines;  /* What is kept of the others, by its JSON. */
     GHashTable *reasons;   /* Those of the trials' reasons that were told. */
     unsigned more_reasons; /* And how many were not. */
     bool sums_clean_run;
