@@ -92,7 +92,7 @@ def note_peaks(pid: int, peaks: dict[int, int]) -> None:
     """Of the runner and its lanes, in kB. Servers and services have other names."""
     with suppress(OSError):
         status = Path(f"/proc/{pid}/status").read_text()
-        if peak := re.search(r"\AName:\tcrashwindow\n.*?^VmHWM:\s*(\d+)", status, re.M | re.S):
+        if peak := re.match(r"Name:\t(?:crashwindow|cw-guard)\n.*?VmHWM:\s*(\d+)", status, re.S):
             peaks[pid] = int(peak[1])
             for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
                 note_peaks(int(child), peaks)
