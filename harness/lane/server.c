@@ -10,7 +10,8 @@
 #define MAX_START_US (2 * MINUTE_US)
 #define LOOK_US (100 * MILLISECOND_US)
 
-static const struct server_kind *const kinds[] = {&postgres_kind, &redis_kind, &kafka_kind};
+static const struct server_kind *const kinds[] = {&postgres_kind, &redis_kind, &rabbitmq_kind,
+                                                  &kafka_kind};
 
 static bool choose_address(struct server *server, GError **error)
 {

@@ -20,6 +20,7 @@
 /* Fields of /proc/PID/stat, counted from the state, which follows the name. */
 enum { FIELD_PARENT = 1, FIELD_GROUP = 2, FIELD_EXIT_SIGNAL = 35, FIELD_CORE = 36 };
 enum { STAT_BYTES = 1024, FIRST_REUSED_PID = 300, DEATH_RECHECK_MS = 20 };
+#define OLD_ID_US SECOND_US
 
 static bool read_text(int fd, char *text, size_t size)
 {
@@ -95,7 +96,9 @@ static struct party *party_of_orphan(struct tree *tree, pid_t tid, pid_t group)
 
 static void examine(struct tree *tree, pid_t tid)
 {
-    if (find(tree, tid) || g_hash_table_contains(tree->strangers, &tid))
+    /* Most ids are gone already, and getpgid tells that many times faster than /proc. */
+    if (find(tree, tid) || g_hash_table_contains(tree->strangers, &tid) ||
+        (getpgid(tid) < 0 && errno == ESRCH))
         return;
     int fd = open_proc(tid, "stat");
     if (fd < 0)
@@ -128,9 +131,21 @@ static pid_t pid_limit(void)
     return text ? stat_field(text, 0) : 0;
 }
 
+/* An id is taken a moment before /proc shows it. So ids are written off only while all sleep, or
+ * when they are old: on a busy machine they would otherwise pile up until no look is ever short
+ * enough. */
+static void write_off(struct tree *tree, pid_t to, pid_t last)
+{
+    tree->scanned_to = to;
+    tree->ageing_to = last;
+    tree->ageing_since_us = g_get_monotonic_time();
+    g_hash_table_remove_all(tree->strangers);
+}
+
 /* Parents come before their children, so one pass in order finds all. */
 static pid_t scan(struct tree *tree)
 {
+    bool aged = g_get_monotonic_time() - tree->ageing_since_us > OLD_ID_US;
     pid_t last = last_pid(tree), tid = tree->scanned_to + 1;
     if (last < tree->scanned_to) {
         for (pid_t limit = pid_limit(); tid < limit; tid++)
@@ -139,14 +154,9 @@ static pid_t scan(struct tree *tree)
     }
     for (; tid <= last; tid++)
         examine(tree, tid);
+    if (aged)
+        write_off(tree, tree->ageing_to, last);
     return last;
-}
-
-/* An id is taken a moment before /proc shows it, so ids are only written off while all sleep. */
-static void write_off(struct tree *tree, pid_t last)
-{
-    tree->scanned_to = last;
-    g_hash_table_remove_all(tree->strangers);
 }
 
 static bool reap(struct tree *tree)
@@ -188,7 +198,7 @@ bool tree_open(struct tree *tree, GError **error)
         .strangers = g_hash_table_new_full(g_int_hash, g_int_equal, g_free, NULL),
         .loadavg_fd = open("/proc/loadavg", O_RDONLY | O_CLOEXEC),
     };
-    tree->scanned_to = last_pid(tree);
+    tree->scanned_to = tree->ageing_to = last_pid(tree);
     if (tree->scanned_to <= 0 || access("/proc/self/schedstat", R_OK) != 0)
         return FAIL(error, "this kernel has no /proc/loadavg or /proc/PID/schedstat, without which "
                            "a sleeping service cannot be told from a busy one");
@@ -275,7 +285,10 @@ bool tree_slept_through(struct tree *tree, struct look look)
         return false;
     if (tree_begin_look().switches != look.switches)
         return false;
-    write_off(tree, last);
+    EACH (struct party, party, tree->parties)
+        if (party->starting)
+            return true;
+    write_off(tree, last, last);
     return true;
 }
 

@@ -49,6 +49,8 @@ struct tree {
 
     pid_t scanned_to;      /* Ids up to this one need no further look. */
     GHashTable *strangers; /* Later ids that are not ours. */
+    pid_t ageing_to;       /* The last id at `ageing_since_us`. */
+    int64_t ageing_since_us;
 };
 
 bool tree_open(struct tree *tree, GError **error);
