@@ -9,7 +9,7 @@ static const char heading[] =
     "# For completion in an editor, run `crashwindow schema >crashwindow.schema.json`.\n"
     "# yaml-language-server: $schema=crashwindow.schema.json\n";
 
-static const char checks[] =
+static const char no_checks[] =
     "\n# TODO: what must be true afterwards. Without checks, a lost message goes unnoticed.\n"
     "# checks:\n"
     "#   mail:\n"
@@ -58,6 +58,12 @@ static void put_servers(GString *yaml, const struct guess *guess)
                 "schema.sql");
     }
     put_key(yaml, "  migrate: ", guess->migrate, "./migrate");
+    if (guess->replicates)
+        g_string_append(
+            yaml, "  settings: {wal_level: logical}\n"
+                  "  # TODO: make its slot here, or a kill at the first start can lose rows.\n"
+                  "  # setup: psql -c \"SELECT pg_create_logical_replication_slot('NAME', "
+                  "'pgoutput')\"\n");
     g_string_append(yaml, guess->redis ? "redis: {}\n" : "# redis: {}\n");
 }
 
@@ -65,8 +71,8 @@ static void put_sinks(GString *yaml, const struct guess *guess)
 {
     g_string_append(yaml, "\n# Other people's HTTP endpoints, played by crashwindow.\n");
     g_string_append(yaml, guess->sinks->len ? "sinks:\n" : "# sinks:\n#   mailer: {}\n");
-    EACH (struct guessed_sink, sink, guess->sinks)
-        put_line(yaml, "  ", sink->name, ": {}");
+    EACH (char, sink, guess->sinks)
+        put_line(yaml, "  ", sink, ": {}");
 }
 
 static void put_service(GString *yaml, const struct guess *guess,
@@ -76,14 +82,32 @@ static void put_service(GString *yaml, const struct guess *guess,
     put_line(yaml, "    run: ", service->run, "");
     if (service->http)
         g_string_append(yaml, "    http: true  # It must listen on $PORT.\n");
-    g_string_append(yaml, guess->sinks->len ? "    env:\n"
-                                            : "    # env: {MAILER_URL: \"${mailer.url}/send\"}\n");
-    EACH (struct guessed_sink, sink, guess->sinks) {
-        g_autofree char *url = g_strdup_printf("${%s.url}%s", sink->name, sink->path);
-        g_string_append(yaml, "      ");
-        yaml_put_text(yaml, sink->variable);
-        put_line(yaml, ": ", url, "");
+    if (guess->env->len == 0) {
+        g_string_append(yaml, "    # env: {MAILER_URL: \"${mailer.url}/send\"}\n");
+    } else if (service != guess->services->pdata[0]) {
+        g_string_append(yaml, "    env: *env\n");
+    } else {
+        g_string_append(yaml, guess->services->len > 1 ? "    env: &env\n" : "    env:\n");
+        EACH (struct guessed_variable, variable, guess->env) {
+            g_string_append(yaml, "      ");
+            yaml_put_text(yaml, variable->name);
+            put_line(yaml, ": ", variable->value, "");
+        }
     }
+}
+
+static void put_checks(GString *yaml, const struct guess *guess)
+{
+    if (!guess->effects) {
+        g_string_append(yaml, no_checks);
+        return;
+    }
+    g_string_append(yaml, "\n# TODO: is this what must be true? Each row gets a call with its id.\n"
+                          "checks:\n  delivered:\n    delivery:\n");
+    put_line(yaml, "      expected: ", guess->expected, "");
+    put_line(yaml, "      effects: ", guess->effects, "");
+    g_string_append(yaml, "      promise: at-least-once  # or effectively-once, if the receiver "
+                          "drops repeats\n");
 }
 
 /* The placeholder fails, so that a scenario which tests nothing cannot pass. */
@@ -92,9 +116,9 @@ static void put_workload(GString *yaml, const struct guess *guess)
     g_string_append(yaml, "\n# TODO: one or two things that a client does.\nworkload:\n");
     EACH (struct guessed_service, service, guess->services)
         if (service->http) {
-            g_string_append_printf(
-                yaml, "  - request: {to: %s, path: /TODO, json: {id: o1}, expect: 201}\n",
-                service->name);
+            g_string_append_printf(yaml, "  - request: {to: %s, path: %s, json: {id: o1}%s}\n",
+                                   service->name, guess->path ? guess->path : "/TODO",
+                                   guess->path ? "" : ", expect: 201");
             return;
         }
     g_string_append(yaml, "  - run: echo 'the workload is still to be written'; false\n");
@@ -114,5 +138,6 @@ char *guess_draft(const struct guess *guess)
     put_key(yaml, "pending: ", guess->pending, "SELECT id FROM outbox WHERE sent_at IS NULL");
     if (guess->parked)
         put_line(yaml, "parked: ", guess->parked, "");
-    return g_string_free(g_string_append(yaml, checks), false);
+    put_checks(yaml, guess);
+    return g_string_free(yaml, false);
 }

@@ -1,12 +1,11 @@
-/* Puts a guess together, and reads the project's .env for it. */
+/* Puts a guess together. */
 #include "cli/init/guess.h"
 
-#include "scenario/env_file.h"
 #include "scenario/scenario.h"
 
 #include <string.h>
 
-enum { WISH_LENGTH_MAX = 48, SINKS_MAX = 16 };
+enum { WISH_LENGTH_MAX = 48 };
 
 void *guess_own(struct guess *guess, void *memory)
 {
@@ -19,8 +18,8 @@ static bool is_taken(const struct guess *guess, const char *name)
     EACH (struct guessed_service, service, guess->services)
         if (g_str_equal(service->name, name))
             return true;
-    EACH (struct guessed_sink, sink, guess->sinks)
-        if (g_str_equal(sink->name, name))
+    EACH (char, sink, guess->sinks)
+        if (g_str_equal(sink, name))
             return true;
     return !*name || name_is_reserved(name);
 }
@@ -34,39 +33,38 @@ const char *guess_name(struct guess *guess, const char *wish)
     return name;
 }
 
-/* Left as it is, the variable would lead a trial to somebody's real endpoint. */
-static void add_sink(struct guess *guess, const char *variable, const char *value)
+void guess_build_step(struct guess *guess, const char *command)
 {
-    g_autoptr(GUri) url = g_uri_parse(value, G_URI_FLAGS_ENCODED, NULL);
-    if (!url || !g_str_has_prefix(g_uri_get_scheme(url), "http") || guess->sinks->len >= SINKS_MAX)
-        return;
-    EACH (struct guessed_sink, earlier, guess->sinks)
-        if (g_str_equal(earlier->variable, variable))
-            return;
-    g_autofree char *wish = g_ascii_strdown(variable, -1);
-    if (g_str_has_suffix(wish, "_url"))
-        *strrchr(wish, '_') = '\0';
-    struct guessed_sink sink = {guess_name(guess, wish), guess_own(guess, g_strdup(variable)),
-                                guess_own(guess, g_strdup(g_uri_get_path(url)))};
-    g_ptr_array_add(guess->sinks, g_memdup2(&sink, sizeof sink));
+    guess->build =
+        guess->build ? guess_own(guess, g_strjoin(" && ", guess->build, command, NULL)) : command;
 }
 
-static void guess_environment(struct guess *guess)
+const char *guess_from_source(struct guess *guess, const char *paths, const char *expression,
+                              const char *template)
 {
-    g_autofree char *path = g_build_filename(guess->project, ".env", NULL);
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return;
-    g_autoptr(GError) error = NULL;
-    g_auto(GStrv) words = env_file_read(path, &error);
-    if (!words) {
-        guess->env_file_mistake = guess_own(guess, g_strdup(error->message));
-        return;
-    }
-    guess->env_file = ".env";
-    for (char **word = words; *word; word += 2) {
-        guess->redis |= g_strcmp0(env_value_server(word[1]), "redis") == 0;
-        add_sink(guess, word[0], word[1]);
-    }
+    g_autoptr(GPtrArray) hits = sources_search(guess->sources, paths, expression);
+    if (hits->len == 0)
+        return NULL;
+    const struct hit *hit = hits->pdata[0];
+    const char *path = hit->source->path;
+    g_autoptr(GRegex) ends = g_regex_new("^src/|(/__init__)?\\.py$", 0, 0, NULL);
+    g_autofree char *module = g_regex_replace_literal(ends, path, -1, 0, "", 0, NULL);
+    GString *text = g_string_new(template);
+    g_string_replace(text, "{file}", path, 0);
+    g_string_replace(text, "{module}", g_strdelimit(module, "/", '.'), 0);
+    g_string_replace(text, "{name}", hit->text, 0);
+    return guess_own(guess, g_string_free(text, false));
+}
+
+static bool reads_the_log(struct guess *guess)
+{
+    return guess_own(guess, project_shows(guess->project,
+                                          (struct sign){.dependency = "debezium-[\\w-]+|pglogrepl|"
+                                                                      "pg-logical-replication"})) ||
+           guess_from_source(guess, "",
+                             "(?i)CREATE\\s+PUBLICATION|create_logical_replication_slot|"
+                             "LogicalReplicationConnection",
+                             "");
 }
 
 struct guess *guess_new(const char *project)
@@ -74,23 +72,29 @@ struct guess *guess_new(const char *project)
     struct guess *guess = g_new0(struct guess, 1);
     guess->project = project;
     guess->services = g_ptr_array_new_with_free_func(g_free);
-    guess->sinks = g_ptr_array_new_with_free_func(g_free);
+    guess->sources = sources_read(project);
+    guess->sinks = g_ptr_array_new();
+    guess->env = g_ptr_array_new_with_free_func(g_free);
     guess->schema = g_ptr_array_new_with_free_func(g_free);
     guess->owned = g_ptr_array_new_with_free_func(g_free);
     guess->redis = guess_own(
         guess, project_shows(project, (struct sign){.dependency = "(io|go-)?redis|bull(mq)?|rq|"
                                                                   "redigo|jedis|lettuce-core|"
                                                                   "[\\w-]+-data-redis"}));
+    guess->replicates = reads_the_log(guess);
     guess_programs(guess);
     guess_migrations(guess);
     guess_pending(guess);
     guess_environment(guess);
+    guess_workload(guess);
     return guess;
 }
 
 void guess_free(struct guess *guess)
 {
     g_ptr_array_unref(guess->services);
+    g_ptr_array_unref(guess->sources);
+    g_ptr_array_unref(guess->env);
     g_ptr_array_unref(guess->sinks);
     g_ptr_array_unref(guess->schema);
     g_ptr_array_unref(guess->owned);

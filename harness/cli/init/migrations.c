@@ -24,8 +24,8 @@ static const struct way {
     {{.files = FLYWAY}, FLYWAY, NULL},
     {{.files = FOLDER "/*.up.sql"}, FOLDER "/*.up.sql", NULL},
     {{.files = FOLDER "/*.sql"}, FOLDER "/*.sql", NULL},
-    {{.files = "migrate.js"}, ONE_FILE, "node migrate.js"},
-    {{.files = "migrate.py"}, ONE_FILE, PYTHON " migrate.py"},
+    {{.files = "migrate.js"}, NULL, "node migrate.js"},
+    {{.files = "migrate.py"}, NULL, PYTHON " migrate.py"},
     {{.files = ONE_FILE}, ONE_FILE, NULL},
 };
 
@@ -59,6 +59,15 @@ static void follow(struct guess *guess, const struct way *way, const char *file)
     g_ptr_array_extend_and_steal(guess->schema, files);
 }
 
+/* A program of the project's own may make only a library's tables. Then it never names the file. */
+static void add_unused_schema(struct guess *guess)
+{
+    g_autofree char *file = project_shows(guess->project, (struct sign){.files = ONE_FILE});
+    if (file && g_regex_match_simple("^bin/|^java | migrate\\.(js|py)$", guess->migrate, 0, 0) &&
+        !guess_from_source(guess, "(?<!\\.sql)$", "\\.sql\\b[^(.]|go:embed|migrations\\b", ""))
+        g_ptr_array_add(guess->schema, g_steal_pointer(&file));
+}
+
 void guess_migrations(struct guess *guess)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(ways) && !guess->migrate && guess->schema->len == 0; i++) {
@@ -66,4 +75,6 @@ void guess_migrations(struct guess *guess)
         if (file)
             follow(guess, &ways[i], file);
     }
+    if (guess->migrate)
+        add_unused_schema(guess);
 }

@@ -1,28 +1,35 @@
 /* Guesses where a project keeps the work that it owes: in an outbox table, or a library's. */
 #include "cli/init/guess.h"
 
-#define SQL_FILES "{.,*,*/*,prisma/migrations/*,src/main/resources/db/migration}/*.sql"
 #define OUTBOX_TABLE                                                                               \
     "CREATE\\s+TABLE\\s+(?:IF\\s+NOT\\s+EXISTS\\s+)?([\\w\".]*outbox[\\w\"]*)\\s*(\\([^;]*)"
 #define COLUMN(name) "[(,]\\s*(\"?" name "\"?)\\s"
 #define DONE "(?:sent|published|processed|dispatched|delivered|relayed|completed)"
 
 static const struct {
-    const char *dependency, *pending, *parked, *migrate;
+    const char *dependency, *pending, *parked;
+    const char *migrate; /* If the project has no way of its own. */
+    const char *object;  /* In Python, for `migrate` to name. */
+    const char *install; /* The tool that `migrate` needs. */
 } libraries[] = {
     {"pg-boss",
      "SELECT id FROM pgboss.job WHERE state < 'completed' AND left(name, 10) <> '__pgboss__'",
-     "SELECT id FROM pgboss.job WHERE state = 'failed'", NULL},
+     "SELECT id FROM pgboss.job WHERE state = 'failed'", NULL, NULL, NULL},
     {"procrastinate", "SELECT id FROM procrastinate_jobs WHERE status IN ('todo', 'doing')",
-     "SELECT id FROM procrastinate_jobs WHERE status = 'failed'",
-     PYTHON " -m procrastinate -a tasks.app schema --apply"},
+     "SELECT id FROM procrastinate_jobs WHERE status = 'failed'", PROCRASTINATE " schema --apply",
+     PYTHON_OBJECT("App"), NULL},
     {"riverqueue/river", "SELECT id FROM river_job WHERE finalized_at IS NULL",
      "SELECT id FROM river_job WHERE state = 'discarded'",
-     "river migrate-up --database-url \"$DATABASE_URL\""},
+     "bin/river migrate-up --database-url \"$DATABASE_URL\"", NULL,
+     "GOBIN=\"$PWD/bin\" go install github.com/riverqueue/river/cmd/river@$(go list -m -f "
+     "'{{.Version}}' github.com/riverqueue/river)"},
     {"graphile-worker",
      "SELECT id FROM graphile_worker.jobs WHERE attempts < max_attempts OR locked_at IS NOT NULL",
      "SELECT id FROM graphile_worker.jobs WHERE attempts >= max_attempts AND locked_at IS NULL",
-     "npx graphile-worker --schema-only"},
+     "npx graphile-worker --schema-only", NULL, NULL},
+    {"db-scheduler(-spring-boot-starter)?",
+     "SELECT task_instance FROM scheduled_tasks WHERE task_instance <> 'recurring'", NULL, NULL,
+     NULL, NULL},
 };
 
 /* How a table's columns tell that a row is still owed. With none of these, sent rows are deleted.
@@ -45,7 +52,7 @@ static char *extract(const char *text, const char *expression, const char *resul
                : NULL;
 }
 
-static char *outbox_query(const char *commented_sql)
+static char *outbox_query(const char *commented_sql, bool replicated)
 {
     g_autoptr(GRegex) comment = g_regex_new("--.*", 0, 0, NULL);
     g_autofree char *sql = g_regex_replace_literal(comment, commented_sql, -1, 0, "", 0, NULL);
@@ -57,23 +64,26 @@ static char *outbox_query(const char *commented_sql)
     g_autofree char *condition = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(marks) && !condition; i++)
         condition = extract(columns, marks[i].columns, marks[i].condition);
+    if (!condition && replicated) /* A reader of the log leaves the rows where they are. */
+        return NULL;
     return g_strconcat("SELECT ", id ? id : "*", " FROM ", table, condition, NULL);
 }
 
 void guess_pending(struct guess *guess)
 {
-    g_autoptr(GPtrArray) files = project_files(guess->project, SQL_FILES);
-    EACH (char, file, files) {
-        if (guess->pending || g_str_has_prefix(file, "node_modules/"))
-            continue;
-        g_autofree char *sql = project_text(guess->project, file);
-        guess->pending = guess_own(guess, outbox_query(sql));
-    }
+    EACH (struct source, source, guess->sources)
+        if (!guess->pending && g_str_has_suffix(source->path, ".sql"))
+            guess->pending = guess_own(guess, outbox_query(source->text, guess->replicates));
     for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
         g_autofree char *used =
             project_shows(guess->project, (struct sign){.dependency = libraries[i].dependency});
+        if (used && !guess->migrate && libraries[i].install)
+            guess_build_step(guess, libraries[i].install);
         if (used && !guess->migrate)
-            guess->migrate = libraries[i].migrate;
+            guess->migrate = libraries[i].object
+                                 ? guess_from_source(guess, PYTHON_MODULE, libraries[i].object,
+                                                     libraries[i].migrate)
+                                 : libraries[i].migrate;
         if (used && !guess->pending) {
             guess->pending = libraries[i].pending;
             guess->parked = libraries[i].parked;

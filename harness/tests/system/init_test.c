@@ -88,6 +88,55 @@ Test(init, an_http_url_in_the_env_file_becomes_a_sink)
     expect_no_output("env_file");
 }
 
+Test(init, the_code_shows_roles_classes_and_applications)
+{
+    EXPECT_DRAFT("schema: schema.sql\nmigrate: bin/service migrate\nrun: bin/service serve\n"
+                 "http: true\nrun: bin/service relay",
+                 "go.mod", "", "schema.sql", "", "main.go",
+                 "switch os.Args[1] { case \"serve\": case \"relay\": case \"migrate\": }");
+    EXPECT_DRAFT("migrate: bin/service migrate", "go.mod", "", "schema.sql", "", "main.go",
+                 "//go:embed schema.sql\nswitch os.Args[1] { case \"api\": case \"migrate\": }");
+    expect_no_output("schema:");
+    EXPECT_DRAFT("copy-dependencies\nwal_level: logical\nshop:\n' a.b.Shop\nhttp: true", "pom.xml",
+                 "<artifactId>debezium-api</artifactId>", "schema.sql",
+                 "CREATE TABLE outbox (id int);", "src/main/java/a/b/Shop.java",
+                 "static void main(x) { getenv(\"PORT\"); }");
+    expect_no_output("pending");
+    EXPECT_DRAFT("--app shop run\n-A shop.jobs:queue worker", "requirements.txt", "celery",
+                 "shop/__init__.py", "return Flask(__name__)", "shop/jobs.py",
+                 "queue = celery.Celery()", "tests/app.py", "app = FastAPI()");
+}
+
+Test(init, the_variables_that_the_code_reads_are_pointed_at_servers_and_sinks)
+{
+    EXPECT_DRAFT("sinks:\npay: {}\nDB_HOST: \"${postgres.host}\"\nPAY_URL: \"${pay.url}\"\n"
+                 "REDIS_ADDR: \"${redis.host}:${redis.port}\"\npath: /TODO",
+                 "package.json", "\"ioredis\"", ".env", "DB_HOST=db.invalid", "api.js",
+                 "process.env.PAY_URL, process.env['REDIS_ADDR'], process.env.DATABASE_URL\n"
+                 "app.post('/orders')",
+                 "node_modules/x/index.js", "process.env.OTHER_URL");
+    expect_no_output("OTHER");
+    expect_no_output("DATABASE_URL");
+}
+
+Test(init, the_guessed_check_fails_unless_a_call_has_the_rows_id)
+{
+    write_file("schema.sql", "CREATE TABLE orders (id text);");
+    write_file("routes.js", "app.post('/orders'); process.env.MAIL_URL");
+    const char *const bodies[] = {"{\"a\": [{\"b\": \"o1\"}]}", "{\"a\": \"o11\"}"};
+    for (int verdict = PASS; verdict <= FAILED; verdict++) {
+        g_autofree char *procfile =
+            g_strdup_printf("web: SINK=$(echo $MAIL_URL | cut -d: -f3) puppet serve "
+                            "\"sql INSERT INTO orders VALUES ('o1')\" 'post %s'\n",
+                            bodies[verdict]);
+        write_file("Procfile", procfile);
+        unlink("crashwindow.yaml");
+        crashwindow(PASS, "init");
+        crashwindow(verdict, "replay crashwindow.yaml clean");
+    }
+    expect_output("o1 was lost");
+}
+
 Test(init, a_procfiles_commands_run_as_they_were_written)
 {
     write_file("Procfile", "release: printf '\\%s' >released # a: b\r\n"
