@@ -28,46 +28,59 @@ static void promise_effectively_once(const char *sink)
 static void replay_repeated_call(int status, const char *file, const char *sender)
 {
     crashwindow(status, "replay %s kill@%s:after-call:mailer:1", file, sender);
-    expect_output("POST /send\nKILLED\nPOST /send");
+    expect_output("call mailer\nKILLED\ncall mailer");
 }
 
+/* A check proves which server ran. */
 static void replay_on_other_postgres(const char *sender)
 {
     const char *programs = g_getenv("OTHER_POSTGRES_BIN");
     if (!programs)
         return;
-    g_autofree char *initdb = g_build_filename(programs, "initdb", NULL);
-    cr_assert(g_file_test(initdb, G_FILE_TEST_IS_EXECUTABLE), "there is no %s", initdb);
-    g_autofree char *path = g_strjoin(":", programs, g_getenv("PATH"), NULL);
+    cr_assert_eq(shell("'%s/initdb' --version", programs), 0, "%s", output());
+    long major = strtol(strpbrk(output(), "0123456789"), NULL, 10);
+    g_autofree char *check = g_strdup_printf(
+        "\nchecks:\n  server: {sql: SELECT current_setting('server_version_num')::int / 10000, "
+        "is: %ld}\n",
+        major);
+    g_autofree char *original = read_file("s.yaml");
+    g_autoptr(GString) text = g_string_new(original);
+    cr_assert_eq(g_string_replace(text, "\nchecks:\n", check, 0), 1);
+    write_file("other.yaml", text->str);
+
+    g_autofree char *usual = g_strdup(g_getenv("PATH"));
+    g_autofree char *path = g_strjoin(":", programs, usual, NULL);
     g_setenv("PATH", path, true);
-    replay_repeated_call(PASS, "s.yaml", sender);
+    replay_repeated_call(PASS, "other.yaml", sender);
+    g_setenv("PATH", usual, true);
 }
 
-static void expect_once_only_with_dedupe(const char *sender)
+/* Leaves s.yaml with a sink that drops repeats. */
+static void try_a_kill_after_the_call(const char *folder, const char *sender)
 {
+    copy_example(folder);
+    cr_expect_eq(shell("awk 'END {exit NR > 35}' scenario.yaml"), 0, "it has over 35 lines");
+
+    /* This comes first, so that the guessed build starts from nothing. */
+    crashwindow(PASS, "init");
+    replay_repeated_call(PASS, "crashwindow.yaml", sender);
+    replay_repeated_call(PASS, "scenario.yaml", sender);
+
     promise_effectively_once("mailer: {}");
     replay_repeated_call(FAILED, "s.yaml", sender);
     expect_output("o1 took effect twice");
 
     promise_effectively_once("mailer: {dedupe: Idempotency-Key}");
-    replay_repeated_call(PASS, "s.yaml", sender);
     replay_on_other_postgres(sender);
 }
 
+/* The sink answers alike whether or not it drops repeats, so this proves at-least-once too. */
 static void try_every_kill(const char *folder, const char *sender, const char *steps)
 {
-    copy_example(folder);
-    crashwindow(PASS, "run --faults kill scenario.yaml");
+    try_a_kill_after_the_call(folder, sender);
+    crashwindow(PASS, "run --faults kill s.yaml");
     expect_steps("commit call", steps);
-    expect_once_only_with_dedupe(sender);
-}
-
-/* For those whose trials take many seconds each. */
-static void try_one_kill(const char *folder, const char *sender)
-{
-    copy_example(folder);
-    replay_repeated_call(PASS, "scenario.yaml", sender);
-    expect_once_only_with_dedupe(sender);
+    expect_no_output("real time");
 }
 
 Test(examples, pg_boss)
@@ -100,10 +113,13 @@ Test(examples, sqlalchemy)
 
 Test(examples, river)
 {
-    try_one_kill("river", "worker");
+    try_every_kill("river", "worker",
+                   "commit orders+river_job, commit river_job, call mailer, commit river_job");
 }
 
+/* Every trial starts two JVMs. */
 Test(examples, debezium)
 {
-    try_one_kill("debezium", "relay");
+    try_a_kill_after_the_call("debezium", "relay");
+    replay_repeated_call(PASS, "s.yaml", "relay");
 }

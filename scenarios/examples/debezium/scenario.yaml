@@ -25,4 +25,3 @@ checks:
       attempts: SELECT body->>'order' FROM crashwindow.calls
       effects: SELECT body->>'order' FROM crashwindow.calls WHERE effect ORDER BY seq
       promise: at-least-once
-faults: [kill] # Every trial starts two JVMs.

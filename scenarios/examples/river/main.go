@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -49,9 +48,6 @@ func work(ctx context.Context, pool *pgxpool.Pool) error {
 	client := must(river.NewClient(riverpgxv5.New(pool), &river.Config{
 		Queues:  map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 10}},
 		Workers: workers,
-		// A minute and an hour by default, which a test on real time cannot wait for.
-		JobTimeout:           time.Second,
-		RescueStuckJobsAfter: 2 * time.Second,
 	}))
 	if err := client.Start(ctx); err != nil {
 		return err
