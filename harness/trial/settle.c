@@ -189,6 +189,14 @@ static bool await_calm(struct trial *trial)
     return false;
 }
 
+/* A handler that commits row after row looks like a loop, and a jump would time its request out. */
+static bool may_be_a_long_handler(const struct trial *trial)
+{
+    enum { MOST_HANDLER_STEPS = 20000 };
+    return trial->stale_steps < MOST_HANDLER_STEPS && client_is_waiting(trial) &&
+           !client_was_refused(trial) && !faults_active(trial);
+}
+
 /* Does all that can be done without time passing. False if the trial cannot go on. */
 static bool run_dry(struct trial *trial)
 {
@@ -198,7 +206,8 @@ static bool run_dry(struct trial *trial)
             continue;
         /* A loop that never sleeps would otherwise keep the clock from moving for good. */
         if (steps_release_deferred(trial)) {
-            if (is_looping(trial) && trial->stale_steps % 8 == 0 && await_calm(trial))
+            if (is_looping(trial) && trial->stale_steps % 8 == 0 && !may_be_a_long_handler(trial) &&
+                await_calm(trial))
                 break;
             continue;
         }

@@ -32,6 +32,15 @@ Test(clock, does_not_outrun_a_handler_that_sleeps_between_its_steps)
            "workload: [request: {to: s, path: /, timeout: 10s, retry: false}]\n", ROWS_IN_A(1));
 }
 
+/* More than even a replay follows a loop for. */
+Test(clock, does_not_outrun_a_handler_that_takes_thousands_of_steps)
+{
+    write_file("api.sh",
+               "yes 'sql INSERT INTO a VALUES (1)' | head -n 3200 | xargs -d '\\n' puppet serve\n");
+    REPLAY(PASS, "clean", BASE, "services:\n  s: {run: sh api.sh, http: true}\n",
+           "workload: [request: {to: s, path: /, timeout: 5m, retry: false}]\n", ROWS_IN_A(3200));
+}
+
 Test(clock, housekeeping_makes_no_windows)
 {
     RUN(PASS, "--faults kill", BASE, API(INSERT),
