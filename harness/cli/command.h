@@ -20,7 +20,7 @@ struct command {
 };
 
 extern const struct command run_command, windows_command, replay_command, report_command,
-    init_command, doctor_command, schema_command;
+    init_command, doctor_command, schema_command, api_command;
 extern const struct command consumer_command, demo_command, learn_command, manual_command,
     complete_command;
 

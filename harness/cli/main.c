@@ -15,19 +15,13 @@ static const int verdict_statuses[VERDICT_COUNT] = {
 };
 
 const struct command *const commands[] = {
-    &run_command,
-    &windows_command,
-    &replay_command,
-    &report_command,
-    &consumer_command,
-    &init_command,
-    &doctor_command,
-    &schema_command,
-    &demo_command,
-    &learn_command,
-    &manual_command,
-    &complete_command,
-    NULL,
+    &run_command,      &windows_command,
+    &replay_command,   &report_command,
+    &consumer_command, &api_command,
+    &init_command,     &doctor_command,
+    &schema_command,   &demo_command,
+    &learn_command,    &manual_command,
+    &complete_command, NULL,
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof(const struct command *) - 1 };
 

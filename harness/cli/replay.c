@@ -1,5 +1,6 @@
 /* `crashwindow replay`: one schedule, cold and under the careful clock, shown in full. */
 #include "cli/replay.h"
+#include "check/contract/contract.h"
 
 #include "cli/command.h"
 #include "explore/offer.h"
@@ -140,7 +141,7 @@ static struct trial_result *run_schedule(struct solo *solo, const struct schedul
     if (!trial)
         return NULL;
     explain_miss(solo->scenario, schedule, trial);
-    if (clean && clean->findings->len > 0)
+    if (clean && verdict_for_faults(clean) == VERDICT_FAIL)
         lines_add(trial->reasons, "the clean run fails; replay the schedule `clean` to see how");
     if (clean) {
         EACH (const char, reason, clean->reasons)

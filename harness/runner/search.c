@@ -1,5 +1,6 @@
 /* Feeds the explorer's schedules to the pool, and the results back; then confirms and judges. */
 #include "runner/search.h"
+#include "check/contract/contract.h"
 #include "explore/conclusion.h"
 #include "explore/shard.h"
 #include "runner/confirm.h"
@@ -97,6 +98,8 @@ static bool confirm(struct search *search, GError **error)
 static bool run_faults(struct search *search, GError **error)
 {
     const struct trial_result *clean = search->result->clean;
+    if (expected_reproduced(search))
+        return true;
     if (!pool_set_baseline(search->pool, clean, error))
         return false;
     search->explorer = explorer_new(search->scenario, clean->history, search->options->limits);
@@ -132,9 +135,8 @@ static bool run_clean(struct search *search, GError **error)
     result->clean = trial_result_copy(sighting->trial);
     /* A program that long strides break without any fault would fail every trial. */
     search->manner.careful = sighting->standing == STANDING_DROPPED;
-    lines_add(result->notes, "%s",
-              search->manner.careful ? "every trial moved the clock timer by timer, which is slower"
-                                     : "the clean run failed, so no fault was tried");
+    if (search->manner.careful)
+        lines_add(result->notes, "every trial moved the clock timer by timer, which is slower");
     return true;
 }
 
@@ -142,10 +144,11 @@ static bool run_clean(struct search *search, GError **error)
  */
 static bool is_worth_faulting(struct scenario_result *result)
 {
-    const struct trial_result *clean = result->clean;
-    if (clean->findings->len == 0 && clean->reasons->len > 0)
-        lines_add(result->notes, "the clean run was inconclusive, so no fault was tried");
-    return clean->findings->len == 0 && clean->reasons->len == 0;
+    enum verdict verdict = verdict_for_faults(result->clean);
+    if (verdict != VERDICT_PASS)
+        lines_add(result->notes, "the clean run %s, so no fault was tried",
+                  verdict == VERDICT_FAIL ? "failed" : "was inconclusive");
+    return verdict == VERDICT_PASS;
 }
 
 static void conclude(struct search *search, const GError *failure)

@@ -7,7 +7,7 @@ static const char *const built_in[] = {"progress", "receipts", NULL};
 
 /* In the order of enum check_kind. */
 static const char *const kind_keys[CHECK_KIND_COUNT + 1] = {
-    "sql", "none", "delivery", "same_as_clean", "run", "outcome",
+    "sql", "none", "delivery", "same_as_clean", "run", "outcome", "idempotent",
 };
 
 static bool read_promise(struct loader *loader, const struct node *node, void *member)
@@ -92,6 +92,7 @@ static const struct key check_keys[] = {
     {"same_as_clean", read_text, AT(check_spec, text)},
     {"run", read_template, AT(check_spec, text)},
     {"outcome", read_outcome, WHOLE},
+    {"idempotent", read_idempotent, AT(check_spec, idempotent)},
     {0},
 };
 
@@ -123,6 +124,10 @@ static bool read_check(struct loader *loader, const struct node *name, const str
     if (first)
         return LOADER_FAIL(loader, name, "\"%s\" already names the check on line %d", name->text,
                            first->line);
+    if (node_get(node, "idempotent") && checks != loader->scenario->checks)
+        return LOADER_FAIL(
+            loader, name, "%s: an \"idempotent\" check follows the workload; put it under `checks`",
+            name->text);
     struct check_spec *check = scenario_append(loader->scenario, checks, sizeof *check);
     check->name = scenario_text(loader->scenario, name->text);
     check->line = name->line;

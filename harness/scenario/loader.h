@@ -120,7 +120,8 @@ void statuses_add_class(GArray *statuses, int hundreds);
 
 /* The sections, each into its GPtrArray *. */
 reader read_postgres, read_broker_section, read_sinks, read_services, read_workload, read_checks;
-reader read_env_files; /* GPtrArray * of struct pair */
+reader read_idempotent; /* struct idempotent_spec * */
+reader read_env_files;  /* GPtrArray * of struct pair */
 struct server_spec *server_add(struct scenario *scenario, const char *name);
 
 /* request.c and publish.c */

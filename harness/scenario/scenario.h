@@ -100,6 +100,7 @@ struct request_spec {
     enum retry retry;
     int64_t timeout_us;
     GPtrArray *receipt; /* char: members of the answer, nested ones with dots. */
+    bool derived;       /* By an `idempotent` check, which alone judges its answers. */
     struct sign_spec sign;
     const struct message_spec *message; /* NULL unless it is one. */
 };
@@ -146,6 +147,7 @@ enum check_kind {
     CHECK_SAME_AS_CLEAN,
     CHECK_RUN,
     CHECK_OUTCOME,
+    CHECK_IDEMPOTENT,
     CHECK_KIND_COUNT,
 };
 
@@ -166,6 +168,7 @@ struct check_spec {
     char *text; /* The SQL or the command. */
     char *is;   /* CHECK_IS: the value as written; NULL for YAML's null. */
     struct delivery_spec delivery;
+    struct idempotent_spec *idempotent;
     GPtrArray
         *ignore; /* CHECK_OUTCOME: char, patterns. Its `text` is NULL to compare everything. */
 };

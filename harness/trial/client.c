@@ -1,4 +1,5 @@
 #include "trial/answers.h"
+#include "trial/contract/contract.h"
 #include "trial/fault.h"
 #include "trial/signature.h"
 
@@ -120,7 +121,9 @@ static void send_attempt(struct trial *trial, void *subject)
                        : request->attempts->len ? "retry"
                                                 : "request";
     g_autofree char *name = request_text(spec);
-    trial_record(trial, EVENT_WORKLOAD, NULL, verb, name);
+    if (spec->derived && request->attempts->len > 0)
+        contracts_notice_retry(trial);
+    trial_record(trial, EVENT_WORKLOAD, NULL, verb, name)->peer = g_strdup(spec->to);
     signature_add(request->message, &spec->sign, clock_wall_us(&trial->lane->clock));
     settle_note_activity(trial, false);
 

@@ -148,6 +148,7 @@ static const struct {
     [CHECK_SAME_AS_CLEAN] = {hear_same_as_clean, true},
     [CHECK_RUN] = {hear_run, true},
     [CHECK_OUTCOME] = {hear_outcome, true},
+    [CHECK_IDEMPOTENT] = {NULL, false}, /* It judges as it plays: see contract/. */
 };
 
 static json_t *leftover_rows(struct hearing *hearing, const char *key, const char *sql, int line)
@@ -171,6 +172,9 @@ static void hear_workload(struct hearing *hearing)
             ? parked
             : (size_t)json_integer_value(json_object_get(trial->order->baseline, "parked"));
     g_autoptr(GPtrArray) answers = client_answers(trial);
+    for (guint i = answers->len; i-- > 0;)
+        if (((struct answer *)answers->pdata[i])->request->derived)
+            g_ptr_array_remove_index(answers, i);
     check_progress(answers, &hearing->leftovers, hearing->result);
     check_receipts(answers, hearing->result);
 }
@@ -208,7 +212,8 @@ struct trial_result *hearing_hold(struct trial *trial, const GPtrArray *checks, 
     hearing.leftovers = (struct leftovers){pending, parked, 0, backlog.messages, horizon_us(trial)};
 
     EACH (struct check_spec, check, checks) {
-        if (trial->error || (trial->abandoned && kinds[check->kind].needs_whole_workload))
+        if (trial->error || !kinds[check->kind].hear ||
+            (trial->abandoned && kinds[check->kind].needs_whole_workload))
             continue;
         if (!kinds[check->kind].hear(&hearing, check))
             rig_locate(trial->rig, check->line, &error);

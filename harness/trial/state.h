@@ -46,6 +46,7 @@ struct trial {
     GPtrArray *strikes;
     GPtrArray *exchanges, *calls, *requests, *tasks;
     unsigned open_requests;
+    GPtrArray *plays;    /* contract/ */
     GHashTable *answers; /* answers.c */
     GHashTable *sink_states;
     GHashTable *taken_down;        /* By the workload. */

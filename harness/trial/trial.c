@@ -3,6 +3,7 @@
 
 #include "lane/bounds.h"
 #include "lane/connections.h"
+#include "trial/contract/contract.h"
 #include "trial/take.h"
 
 enum { LOG_LINES = 60 };
@@ -98,6 +99,7 @@ static struct trial *trial_begin(struct rig *rig, const struct trial_order *orde
         .calls = g_ptr_array_new_with_free_func((GDestroyNotify)call_free),
         .requests = g_ptr_array_new_with_free_func((GDestroyNotify)request_free),
         .tasks = g_ptr_array_new_with_free_func((GDestroyNotify)task_free),
+        .plays = g_ptr_array_new_with_free_func((GDestroyNotify)play_free),
         .answers = table_by_text(g_free),
         .sink_states = table_by_text((GDestroyNotify)sink_state_free),
         .taken_down = g_hash_table_new(g_str_hash, g_str_equal),
@@ -125,8 +127,8 @@ void trial_end(struct trial *trial)
         route_sever(route);
     rig->trial = NULL;
 
-    GPtrArray *arrays[] = {trial->strikes, trial->exchanges, trial->calls, trial->requests,
-                           trial->tasks};
+    GPtrArray *arrays[] = {trial->strikes,  trial->exchanges, trial->calls,
+                           trial->requests, trial->tasks,     trial->plays};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_ptr_array_unref(arrays[i]);
     GHashTable *tables[] = {trial->counts,        trial->recent_reads,  trial->payloads,
@@ -218,7 +220,10 @@ struct trial *trial_play(struct rig *rig, const struct trial_order *order, json_
     if (!trial->error)
         workload_run(trial);
     if (!trial->error && !trial->strayed)
+        contracts_play(trial);
+    if (!trial->error && !trial->strayed)
         judge_finally(trial);
+    contracts_conclude(trial);
     /* A full disk breaks the best service, however short the trial was. */
     if (!trial->error)
         bounds_hold(&rig->lane->tree, rig->lane->folder, &trial->error);

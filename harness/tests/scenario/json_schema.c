@@ -5,6 +5,8 @@
 FOLDER_SUITE(json_schema);
 
 #define ENTRY(text) API "workload: [" text "]"
+#define IDEMPOTENT(key)                                                                            \
+    API "checks: {a: {idempotent: {request: {to: api, path: /}, effects: a, " key "}}}"
 
 /* A path in the schema to some `properties` or `enum`, and a scenario with a wrong word there. */
 static const char *const places[][2] = {
@@ -30,6 +32,9 @@ static const char *const places[][2] = {
     {"definitions/sign/properties", ENTRY("request: {to: api, path: /, sign: {zzz: 1}}")},
     {"definitions/sign/properties/scheme/enum",
      ENTRY("request: {to: api, path: /, sign: {scheme: zzz}}")},
+    {"definitions/idempotent/properties", API "checks: {a: {idempotent: {zzz: 1}}}"},
+    {"definitions/idempotent/properties/profile/enum", IDEMPOTENT("profile: zzz")},
+    {"definitions/case/enum", IDEMPOTENT("skip: zzz")},
     {"definitions/delivery/properties", API "checks: {a: {delivery: {zzz: 1}}}"},
     {"definitions/delivery/properties/promise/enum",
      API "checks: {a: {delivery: {expected: a, effects: a, promise: zzz}}}"},

@@ -110,7 +110,7 @@ Test(mistakes, in_checks)
     expect_all_refused((const struct mistake[]){
         {CHECK("a: {none: A, is: 1}"), "s.yaml:3: a: \"is\" needs \"sql\""},
         {CHECK("a: {sql: A}"), "s.yaml:3: a: \"sql\" needs \"is\""},
-        {CHECK("a: {}"), "expected sql, none, delivery, same_as_clean, run or outcome"},
+        {CHECK("a: {}"), "expected sql, none, delivery, same_as_clean, run, outcome or idempotent"},
         {CHECK("a: {none: A, run: B}"), "found both \"none\" and \"run\""},
         {CHECK("a: {delivery: {expected: A}}"), "the key \"effects\" is missing"},
         {CHECK("a: {delivery: {expected: A, effects: B, promise: exactly-once}}"),

@@ -130,6 +130,7 @@ Test(sections, each_kind_of_check_is_told_by_its_key)
             "  d: {same_as_clean: D}\n"
             "  e: {run: E}\n"
             "  f: {outcome: {}}\n"
+            "  g: {idempotent: {request: {to: api, path: /}, effects: G}}\n"
             "  z: {sql: F, is: null}\n");
     struct check_spec **checks = (struct check_spec **)scenario->checks->pdata;
     for (int kind = 0; kind < CHECK_KIND_COUNT; kind++)

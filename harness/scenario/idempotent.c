@@ -1,0 +1,223 @@
+#include "scenario/idempotent.h"
+
+#include "scenario/loader.h"
+
+#include <string.h>
+
+#define DEFAULT_KEY "5f0c1b9e-7a34-4d62-9c1e-3b8a6d200000"
+
+/* More than the cases use, so that two checks on one API never share a key. */
+enum { KEYS_PER_CHECK = 1000 };
+
+static bool read_sample_request(struct loader *loader, const struct node *node, void *member)
+{
+    struct idempotent_spec *spec = member;
+    static const char *const client_keys[] = {"expect", "retry", "retry_on", "name", NULL};
+    EACH (struct node, key, node->keys)
+        if (g_strv_contains(client_keys, key->text))
+            return LOADER_FAIL(loader, key, "request: each case sets its own \"%s\"; leave it out",
+                               key->text);
+    request_init(loader->scenario, &spec->request);
+    if (!read_request(loader, node, &spec->request))
+        return false;
+    if (!node_get(node, "method"))
+        spec->request.method = scenario_text(loader->scenario, "POST");
+    content_init(&spec->content, loader->scenario, &spec->request);
+    return spec->content.root || spec->content.syntax != LANDING_JSON || !spec->content.text ||
+           strstr(spec->content.text, "${") ||
+           LOADER_FAIL(loader, node, "request: the body is not the JSON that its type promises");
+}
+
+static bool read_profile(struct loader *loader, const struct node *node, void *member)
+{
+    int profile = loader_choose(loader, node, profile_names, PROFILE_COUNT, "profile");
+    *(enum profile_name *)member = MAX(profile, 0);
+    return profile >= 0;
+}
+
+static struct pair *header_named(const GPtrArray *headers, const char *name)
+{
+    EACH (struct pair, header, headers)
+        if (g_ascii_strcasecmp(header->name, name) == 0)
+            return header;
+    return NULL;
+}
+
+static bool read_other_caller(struct loader *loader, const struct node *node, void *member)
+{
+    struct idempotent_spec *spec = member;
+    if (!read_headers(loader, node, &spec->other_caller))
+        return false;
+    if (header_named(spec->other_caller, spec->header))
+        return LOADER_FAIL(loader, node, "other_caller: it sends the same %s; leave that out",
+                           spec->header);
+    EACH (struct pair, header, spec->other_caller) {
+        const struct pair *own = header_named(spec->request.headers, header->name);
+        if (!own || !g_str_equal(own->value, header->value))
+            return true;
+    }
+    return LOADER_FAIL(loader, node,
+                       "other_caller: expected a header that differs from the sample's");
+}
+
+static bool read_other_content(struct loader *loader, const struct node *node, void *member)
+{
+    struct idempotent_spec *spec = member;
+    if (!(node->kind == NODE_SCALAR ? read_string : read_json)(loader, node, &spec->other_content))
+        return false;
+    note_references(loader, node, spec->other_content);
+    const char *sample = spec->request.body ? spec->request.body : "";
+    g_autoptr(json_t) own = json_loads(sample, 0, NULL);
+    g_autoptr(json_t) other = json_loads(spec->other_content, 0, NULL);
+    return (!g_str_equal(sample, spec->other_content) && !json_equal(own, other)) ||
+           LOADER_FAIL(loader, node, "other_content: it is the same as the sample's");
+}
+
+static bool read_unique_member(struct loader *loader, const struct node *node, void *member)
+{
+    struct idempotent_spec *spec = member;
+    const GPtrArray *names = spec->content.names;
+    if (names->len == 0)
+        return LOADER_FAIL(loader, node, "unique: the sample's body has no member to change");
+    int index =
+        loader_choose(loader, node, (const char *const *)names->pdata, names->len, "member");
+    if (index >= 0)
+        spec->unique |= MEMBER_BIT(index);
+    return index >= 0;
+}
+
+static bool read_unique(struct loader *loader, const struct node *node, void *member)
+{
+    return read_each(loader, node, read_unique_member, member);
+}
+
+static bool read_retention(struct loader *loader, const struct node *node, void *member)
+{
+    return read_period(loader, node, member) &&
+           (*(int64_t *)member >= MINUTE_US || LOADER_EXPECTED(loader, node, "1m or more"));
+}
+
+static bool read_skipped_case(struct loader *loader, const struct node *node, void *member)
+{
+    int index =
+        loader_choose(loader, node, api_case_names + API_TWINS, API_CASE_COUNT - API_TWINS, "case");
+    if (index >= 0)
+        *(unsigned *)member |= 1U << (API_TWINS + index);
+    return index >= 0;
+}
+
+static bool read_skip(struct loader *loader, const struct node *node, void *member)
+{
+    return read_each(loader, node, read_skipped_case, member);
+}
+
+static const struct key idempotent_keys[] = {
+    {"request", read_sample_request, WHOLE, .required = true},
+    {"effects", read_text, AT(idempotent_spec, effects), .required = true},
+    {"profile", read_profile, AT(idempotent_spec, profile)},
+    {"key_header", read_header_name, AT(idempotent_spec, header)},
+    {"other_caller", read_other_caller, WHOLE},
+    {"other_content", read_other_content, WHOLE},
+    {"unique", read_unique, WHOLE},
+    {"retention", read_retention, AT(idempotent_spec, retention_us)},
+    {"skip", read_skip, AT(idempotent_spec, skipped)},
+    {"strict", read_boolean, AT(idempotent_spec, strict)},
+    {0},
+};
+
+/* A key in the sample shows the shape that the API wants. */
+static void take_key(struct loader *loader, struct idempotent_spec *spec)
+{
+    const char *key = profiles[spec->profile].quotes_keys ? "\"" DEFAULT_KEY "\"" : DEFAULT_KEY;
+    for (struct pair *given; (given = header_named(spec->request.headers, spec->header));) {
+        key = strstr(given->value, "${") ? key : given->value;
+        g_ptr_array_remove(spec->request.headers, given);
+    }
+    unsigned earlier = 0;
+    EACH (struct check_spec, check, loader->scenario->checks)
+        earlier += check->kind == CHECK_IDEMPOTENT;
+    spec->key =
+        scenario_own(loader->scenario, text_count_up(key, earlier * KEYS_PER_CHECK), g_free);
+}
+
+/* A retry that a fault delays must still come within the retention. These keys of the scenario are
+ * read later, so this only lowers their defaults. */
+static void fit_into_retention(struct scenario *scenario, int64_t retention_us)
+{
+    scenario->recover_within_us = MIN(scenario->recover_within_us, retention_us / 4);
+    scenario->max_delay_us = MIN(scenario->max_delay_us, retention_us / 8);
+    scenario->outage_us = MIN(scenario->outage_us, retention_us / 8);
+    scenario->settle_within_us = MIN(scenario->settle_within_us, retention_us / 24);
+}
+
+bool read_idempotent(struct loader *loader, const struct node *node, void *member)
+{
+    struct scenario *scenario = loader->scenario;
+    struct idempotent_spec *spec =
+        scenario_own(scenario, g_new0(struct idempotent_spec, 1), g_free);
+    *(struct idempotent_spec **)member = spec;
+    spec->header = scenario_text(scenario, "Idempotency-Key");
+    spec->other_caller = scenario_array(scenario);
+    spec->retention_us = 24 * HOUR_US;
+
+    /* The cases follow the workload, and may take values from its answers. */
+    loader->entry_number++;
+    loader->scope = SCOPE_MESSAGE;
+    if (!read_mapping(loader, node, idempotent_keys, spec))
+        return false;
+    loader->scope = SCOPE_SETUP;
+
+    take_key(loader, spec);
+    EACH (struct pair, header, spec->request.headers)
+        spec->has_credentials |=
+            g_regex_match_simple("auth|cookie|token|api-?key|session|user(?!-agent)|tenant|account",
+                                 header->name, G_REGEX_CASELESS, 0);
+    spec->retention_known = node_get(node, "retention") || profiles[spec->profile].fixes_retention;
+    fit_into_retention(scenario, spec->retention_us);
+    return true;
+}
+
+static void pair_free(void *pair)
+{
+    g_free(((struct pair *)pair)->value);
+    g_free(pair);
+}
+
+/* Takes `value`. */
+static void set_header(GPtrArray *headers, char *name, char *value)
+{
+    g_ptr_array_remove(headers, header_named(headers, name));
+    g_ptr_array_add(headers, g_memdup2(&(struct pair){name, value}, sizeof(struct pair)));
+}
+
+struct entry *derived_entry_new(const struct check_spec *check, const char *name,
+                                struct variation variation)
+{
+    const struct idempotent_spec *spec = check->idempotent;
+    struct entry *entry = g_new(struct entry, 1);
+    *entry = (struct entry){.kind = ENTRY_REQUEST, .line = check->line, .request = spec->request};
+    struct request_spec *request = &entry->request;
+    request->derived = true;
+    request->name = g_strdup(name);
+    request->body = variation.other_content ? g_strdup(spec->other_content)
+                                            : content_write(&spec->content, variation.rewrite);
+    request->retry_on = g_array_copy(spec->request.retry_on);
+    request->headers = g_ptr_array_new_with_free_func(pair_free);
+    EACH (struct pair, header, spec->request.headers)
+        set_header(request->headers, header->name, g_strdup(header->value));
+    if (variation.other_caller)
+        EACH (struct pair, header, spec->other_caller)
+            set_header(request->headers, header->name, g_strdup(header->value));
+    if (variation.key)
+        set_header(request->headers, spec->header, text_count_up(spec->key, variation.key - 1));
+    return entry;
+}
+
+void derived_entry_free(struct entry *entry)
+{
+    g_free(entry->request.name);
+    g_free(entry->request.body);
+    g_array_unref(entry->request.retry_on);
+    g_ptr_array_unref(entry->request.headers);
+    g_free(entry);
+}
