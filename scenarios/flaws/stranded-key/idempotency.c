@@ -11,10 +11,12 @@ bool idempotency_claim(PGconn *db, const struct intent *intent, const char *rece
                  "INSERT INTO idempotency_keys VALUES ($1, $2, $3, 'new', 'infinity')"
                  " ON CONFLICT (teacher, key) DO UPDATE"
                  " SET receipt = replace(idempotency_keys.receipt, 'new', 'in progress')"
-                 " RETURNING receipt",
+                 " RETURNING receipt, fingerprint",
                  PARAMS(intent->teacher, intent->key, intent->fingerprint), error);
     if (!key)
         return false;
+    if (!g_str_equal(PQgetvalue(key, 0, 1), intent->fingerprint))
+        return fail(error, ERROR_KEY_CONFLICT, "use a new key for a different plan");
     const char *state = PQgetvalue(key, 0, 0);
     if (g_str_equal(state, "in progress"))
         return fail(error, ERROR_UNAVAILABLE, "a request with this key is in progress");
