@@ -27,13 +27,9 @@ install_link(crashwindow bin ${home}/bin/crashwindow)
 install_link(share ${home} share/crashwindow)
 
 # Not the examples: their builds write into their own folders.
-foreach(folder flaws lessons practice)
-    install(DIRECTORY ${PROJECT_SOURCE_DIR}/scenarios/${folder}
-        DESTINATION share/crashwindow/scenarios
-        PATTERN *.sh PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
-                                 WORLD_READ WORLD_EXECUTE
-        PATTERN crashwindow-out EXCLUDE)
-endforeach()
+set(runnable OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/scenarios DESTINATION share/crashwindow
+    PATTERN *.sh PERMISSIONS ${runnable} PATTERN crashwindow-out EXCLUDE PATTERN examples EXCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/src DESTINATION share/crashwindow
     PATTERN tests EXCLUDE PATTERN CMakeLists.txt EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/crashwindow)
@@ -60,6 +56,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The servers, and then what the lessons compile with.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "postgresql (>= 15), redis-server (>= 5:7), \
 gcc, libc6-dev, libglib2.0-dev, libhiredis-dev, libjansson-dev, libpq-dev")
-set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ
-    GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "rabbitmq-server, default-jre-headless")
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS ${runnable})
 include(CPack)

@@ -49,6 +49,8 @@ static void offer_arguments(const struct command *command, char **words)
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
     const char *valued = NULL;
     for (; words[1]; words++) {
+        if (valued && g_str_equal(*words, "=")) /* Bash makes three words of --faults=kill. */
+            continue;
         if (!valued && **words != '-')
             g_ptr_array_add(operands, *words);
         valued = !valued && takes_value(options, *words) ? *words : NULL;

@@ -2,15 +2,21 @@
 #include "cli/command.h"
 
 #include <stdio.h>
-#include <string.h>
+
+/* These would be typeset into something that cannot be pasted, or start a request. */
+static const char *const escapes[128] = {
+    ['\\'] = "\\e",  ['-'] = "\\-",   ['.'] = "\\&.",  ['\''] = "\\(aq",
+    ['`'] = "\\(ga", ['^'] = "\\(ha", ['~'] = "\\(ti", ['"'] = "\\(dq",
+};
 
 static void put_escaped(const char *text)
 {
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        if (*at == '.' && (at == text || at[-1] == '\n'))
-            fputs("\\&", stdout); /* It would start a request. */
-        if (strchr("\\-'`^~\"", *at) || (*at & 0x80))
-            printf("\\[u%04X]", g_utf8_get_char(at)); /* These would be typeset, or misread. */
+        gunichar character = g_utf8_get_char(at);
+        if (character >= G_N_ELEMENTS(escapes))
+            printf("\\[u%04X]", character);
+        else if (escapes[character])
+            fputs(escapes[character], stdout);
         else
             putchar(*at);
     }

@@ -7,7 +7,7 @@ sinks:
   receiver: {dedupe: Idempotency-Key, respond: [503, 200]}
 services:
   relay:
-    run: practice relay
+    run: ${PRACTICE:-practice} relay
     replicas: 2
     env: {RELAY_TRANSPORT: webhook, WEBHOOK_URL: "${receiver.url}/plans", RELAY_BATCH: 1}
 workload:

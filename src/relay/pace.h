@@ -17,7 +17,8 @@ static inline int pace_after(struct pace *pace, const struct batch *batch)
     bool deferred = batch_count(batch, OUTCOME_DEFERRED) > 0;
     if (deferred)
         pace->next_wait_ms = PACE_RETRY_MS;
-    if (batch_count(batch, OUTCOME_CONFIRMED) > 0 || (batch->count > 0 && !deferred))
+    if (batch_count(batch, OUTCOME_CONFIRMED) > 0 ||
+        (batch_count(batch, OUTCOME_REFUSED) > 0 && !deferred))
         return 0;
     int wait_ms = pace->next_wait_ms;
     pace->next_wait_ms = MIN(2 * wait_ms, PACE_IDLE_MS);

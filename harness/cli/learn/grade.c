@@ -3,15 +3,21 @@
 #include "cli/home.h"
 #include "cli/learn/desk.h"
 #include "cli/learn/sitting.h"
+#include "cli/learn/telling.h"
 #include "cli/replay.h"
-#include "reports/page.h"
+#include "reports/evidence.h"
 #include "reports/reports.h"
 #include "runner/search.h"
 #include "scenario/loader.h"
 
-#include <string.h>
-
-enum { LOG_LINES = 5 };
+/* A wrong answer is often an endless loop, and its verdict should not take long. The clock moves
+ * only while all wait, so calls are made slow. The contracts state this horizon. */
+static void bound_loops(struct scenario *scenario)
+{
+    scenario->recover_within_us = MIN(scenario->recover_within_us, 10 * MINUTE_US);
+    EACH (struct sink_spec, sink, scenario->sinks)
+        sink->delay_us = MAX(sink->delay_us, 3 * SECOND_US);
+}
 
 static bool stand_in(struct scenario *scenario, const struct lesson *lesson,
                      const struct test *test, const char *command, GError **error)
@@ -23,6 +29,7 @@ static bool stand_in(struct scenario *scenario, const struct lesson *lesson,
     service->run = scenario_text(scenario, command);
     service->cwd = scenario_own(scenario, g_get_current_dir(), g_free);
     scenario->name = scenario_text(scenario, test->name);
+    bound_loops(scenario);
     return faults_option(test->faults, &scenario->faults, error);
 }
 
@@ -59,40 +66,43 @@ static void redirect_replays(const struct sitting *sitting, unsigned test_number
     }
 }
 
-/* A mistake in SQL shows only there. */
-static void put_log_end(struct page *page, const char *service, const struct trial_result *trial)
+/* One story is enough to think about: the kind that the lesson is about, if that was found. */
+static void tell_failure(struct page *page, const struct lesson *lesson,
+                         const struct scenario_result *result)
 {
-    EACH (const struct log, log, trial->logs) {
-        g_autofree char *text = g_strchomp(g_strdup(log->text));
-        if (!*text || !g_str_has_prefix(log->name, service))
-            continue;
-        g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-        guint count = g_strv_length(lines);
-        page_line(page, STYLE_BOLD, "  the end of the log of your %s", log->name);
-        for (guint i = count - MIN(count, LOG_LINES); i < count; i++)
-            if (i + 1 == count || !g_str_equal(lines[i], lines[i + 1]))
-                page_line(page, STYLE_PLAIN, "    %s", lines[i]);
+    const struct violation *shown = result->violations->pdata[0];
+    EACH (const struct violation, violation, result->violations) {
+        if (g_str_equal(violation_kind_names[violation->finding->kind], lesson->starter_finds)) {
+            shown = violation;
+            break;
+        }
     }
+    page_line(page, STYLE_PLAIN, "%s. %s:", result->name,
+              *shown->trial->schedule ? "This is one of the trials that broke it"
+                                      : "It broke before any fault was tried");
+    page_end_line(page);
+    tell_trial(page, shown->trial);
+    tell_log_end(page, shown->trial, lesson->service);
+    page_line(page, STYLE_DIM, "  in full: %s", shown->replay);
 }
 
 static void show_result(struct terminal *terminal, const struct lesson *lesson,
                         const struct scenario_result *result)
 {
     g_auto(Page) page = page_new(terminal->colour);
-    if (result->verdict == VERDICT_PASS) {
-        page_verdict(&page, VERDICT_PASS);
-        page_line(&page, STYLE_PLAIN, "%s: %u trials", result->name, result->trials->len);
+    page_verdict(&page, result->verdict);
+    if (result->violations->len > 0) {
+        tell_failure(&page, lesson, result);
     } else {
-        terminal_scenario(terminal, result);
+        page_line(&page, STYLE_PLAIN, "%s: %u trial%s", result->name, result->trials->len,
+                  plural(result->trials->len));
+        page_remarks(&page, STYLE_DOUBT, "reason", result->reasons);
     }
-    if (result->violations->len > 0)
-        put_log_end(&page, lesson->service,
-                    ((const struct violation *)result->violations->pdata[0])->trial);
     fputs(page.text->str, stdout);
     fflush(stdout);
 }
 
-/* One failure at a time is enough to think about, so it stops at the first. */
+/* Stops at the first that does not pass. */
 static void take_tests(const struct sitting *sitting, struct pool *pool, const GPtrArray *suite,
                        struct run_result *run, GError **error)
 {
@@ -128,7 +138,7 @@ static void conclude(const struct sitting *sitting, enum verdict verdict)
         suggest_step("if you are stuck", "hint 1");
         return;
     }
-    printf("\nLesson %u passed: every check held after every fault.\n\nNext:\n", lesson->number);
+    printf("\nLesson %u passed: every check held in every trial.\n\nNext:\n", lesson->number);
     suggest_step("compare yours with the reference's, and read why", "solution");
     if (lesson->number < sitting->lessons->len)
         suggest_step("the next lesson", "start %u", lesson->number + 1);

@@ -147,8 +147,9 @@ enum verdict learn_contract(const struct sitting *sitting, GError **error)
     if (!schema)
         return VERDICT_INCONCLUSIVE;
     printf("Instead of fixing %s, you may write the whole %s, in any language. It\n"
-           "is started in this folder, and restarted when it dies. The other services and\n"
-           "the tests stay the same. The tables exist already; they are defined in\n"
+           "is started in this folder, and restarted when it dies. After a fault it has ten\n"
+           "minutes to catch up; the clock jumps ahead whenever it sleeps. The other services\n"
+           "and the tests stay the same. The tables exist already; they are defined in\n"
            "%s\n\n%s\nIn this lesson:\n%s\nNext:\n",
            lesson->file, lesson->service, schema, general, lesson->contract);
     suggest_step("or whatever starts it", "check --run 'python3 %s.py'", lesson->service);

@@ -2,10 +2,9 @@
 #include "cli/command.h"
 #include "cli/home.h"
 #include "cli/learn/sitting.h"
+#include "cli/learn/telling.h"
 #include "cli/replay.h"
-#include "reports/evidence.h"
 #include "reports/reports.h"
-#include "reports/timeline.h"
 
 #include <string.h>
 
@@ -38,30 +37,13 @@ enum verdict learn_predict(const struct sitting *sitting, GError **error)
     return VERDICT_PASS;
 }
 
-static void show_trial(const struct trial_result *trial)
-{
-    g_auto(Page) page = page_new(terminal_new(stdout).colour);
-    page_story(&page, trial);
-    page_end_line(&page);
-    page_readings(&page, "read", trial->readings);
-    page_counts(&page, "deliveries", trial->counts);
-    page_pending_age(&page, trial->oldest_pending_us);
-    page_remarks(&page, STYLE_DOUBT, "reason", trial->reasons);
-    EACH (const struct finding, finding, trial->findings)
-        page_line(&page, STYLE_BAD, "  finding `%s`: %s", violation_kind_names[finding->kind],
-                  finding->message);
-    if (trial_result_verdict(trial) == VERDICT_PASS)
-        page_line(&page, STYLE_GOOD, "  every check held");
-    puts(page.text->str);
-}
-
 static bool went_as_told(const struct question *question, const struct trial_result *trial)
 {
     if (!question->finds)
         return trial_result_verdict(trial) == VERDICT_PASS;
     EACH (const struct finding, finding, trial->findings)
         if (g_str_equal(violation_kind_names[finding->kind], question->finds))
-            return trial->reasons->len == 0 || !*question->schedule;
+            return true;
     return false;
 }
 
@@ -83,7 +65,9 @@ static bool play(const struct question *question, GError **error)
     solo_close(&solo, error);
     if (!trial || *error)
         return false;
-    show_trial(trial);
+    g_auto(Page) page = page_new(terminal_new(stdout).colour);
+    tell_trial(&page, trial);
+    puts(page.text->str);
     return went_as_told(question, trial) ||
            FAIL(error, "this run did not go as the lesson tells it; `crashwindow doctor` may say "
                        "what this machine lacks");
