@@ -34,6 +34,10 @@ set_source_files_properties(lane/rabbitmq/node.c PROPERTIES
 add_layer(trial trial lane check)
 add_layer(runner runner trial explore)
 add_layer(reports ${PROJECT_SOURCE_DIR}/reports model)
+set(html ${PROJECT_SOURCE_DIR}/reports/html)
+file(GLOB html_parts CONFIGURE_DEPENDS ${html}/*.css ${html}/*.js)
+set_source_files_properties(${html}.c PROPERTIES
+    COMPILE_DEFINITIONS HTML_FOLDER="${html}" OBJECT_DEPENDS "${html_parts}")
 add_subdirectory(cli)
 
 if(BUILD_TESTING)

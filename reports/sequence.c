@@ -37,9 +37,16 @@ void sequence_free(struct sequence *sequence)
     g_free(sequence);
 }
 
+/* A UUID would take most of an arrow. Its ends tell it from the others, even if they count up. */
 static char *clean_line(const char *text)
 {
-    return text_excerpt(text, strlen(text), LINE_MAX_CHARS);
+    static GRegex *uuid;
+    if (!uuid)
+        uuid = g_regex_new("\\b([[:xdigit:]]{4})[[:xdigit:]]{4}(?:-[[:xdigit:]]{4}){3}-"
+                           "[[:xdigit:]]{8}([[:xdigit:]]{4})\\b",
+                           0, 0, NULL);
+    g_autofree char *line = text_excerpt(text, strlen(text), LINE_MAX_CHARS);
+    return g_regex_replace(uuid, line, -1, 0, "\\1…\\2", 0, NULL);
 }
 
 /* Lifelines stand in order of role, and within a role in order of appearance. */

@@ -17,19 +17,21 @@
     "\"((?:[^\"\\\\\\n]++|\\\\.)*+)|[bE]?'((?:[^'\\\\\\n]++|\\\\.|'')*+)"
 #define ASSIGNED "\\\\*+[\"']{0,2}[ \\t]*+(?:=>|:=|[:=])[ \\t]*+"
 
-/* In each, the last group that takes part is the secret. */
+/* In each, the last group that takes part is the secret. None may read to the end of a long text
+ * from each of many starts: bodies of megabytes pass through them. */
 static const char *const patterns[] = {
     HEADER ASSIGNED "\\[?(?:" QUOTED "|([^\\r\\n]++))",
-    NAME ASSIGNED "\\[?(?:" QUOTED "|([^\\s\"'{(][^\\s\"'&]*?)(?=[,;)}\\]]*+(?:[\\s\"'&]|\\z)))",
+    NAME ASSIGNED "\\[?(?:" QUOTED "|(?![{(])((?:[,;)}\\]]*+[^\\s\"'&,;)}\\]]++)++))",
     "(?:" NAME "|" HEADER ")[\"'], ?(?:" QUOTED ")(?=[\"'][)\\]]|\\z)",
-    "--[\\w-]*?" NAME "[ \\t]++(?:" QUOTED "|([^\\s-]\\S*+))",
+    "(?<![\\w-])--[\\w-]*?" NAME "[ \\t]++(?:" QUOTED "|([^\\s-]\\S*+))",
     "(?<!\\S)(?:-u|--user)[ =]['\"]?[^\\s:]++:([^\\s'\"]++)",
     "\\bbearer[ \\t]++(?!tokens?\\b)([\\w.~+/=-]{4,})",
     "(?-i)\\bBasic (?![A-Z]?[a-z]++\\b)([A-Za-z0-9+/]{8,}=*)",
-    "://[^\\s:/@\"']*+:(?:([^\\s/\"]+)@|(?!\\d++[/?])([^\\s@\"]++)@|(?!\\d*+…)([^\\s/\"]+?)…)",
+    "://[^\\s:/@\"']*+:(?:([^\\s/\"]+)@|(?!\\d++[/?])([^\\s@\":]++)@|(?!\\d*+…)([^\\s/\"]+?)…)",
     "(?:password|identified by|\\bcrypt\\()[ \\t]*+(?:E?'((?:[^']++|'')*+)|\\$\\w*+\\$([^$]*+))",
     "PRIVATE KEY-----((?:[^-]++|-(?!----))++)",
-    "(?-i)\\b(eyJ[\\w-]{8,}+\\.[\\w.-]*+|(?:whsec|[sr]k_live|[sr]k_test|gh[pousr])_[\\w+/=]{6,}+|"
+    "(?-i)(?<![\\w-])(eyJ[\\w-]{8,}+\\.[\\w.-]*+|(?:whsec|[sr]k_live|[sr]k_test|gh[pousr])_[\\w+/"
+    "=]{6,}+|"
     "xox[abprs]-[\\w-]{8,}+|AKIA[A-Z0-9]{16})",
 };
 

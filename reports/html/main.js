@@ -20,7 +20,8 @@ function totalTiles(scenarios) {
     const sums = COUNTED.map(name => [name, all.reduce((sum, counts) => sum + counts[name], 0)]);
     return tiles(
         all.length ? Object.fromEntries(sums) : null,
-        scenarios.reduce((most, {oldestPendingMs}) => Math.max(most, oldestPendingMs), 0));
+        scenarios.reduce((most, {oldestPendingMs}) => Math.max(most, oldestPendingMs), 0),
+        scenarios.some(({violations}) => violations.length > 0));
 }
 
 function themeButton() {
@@ -82,6 +83,14 @@ function showScenario(scenario) {
         follow();
     };
     shown = {scenario, tree, open};
+    const map = tree.below &&
+        el('section.card', el('h3', 'Windows against faults'),
+           el('p.dim', 'Each cell is a trial: click it, or use the arrow keys and Enter.'),
+           faultMap(tree.below, fault => open([fault]), namesOf(scenario.windows)));
+    // A contract's cases say more than the map does.
+    const hasCases = scenario.tables.some(({columns}) => columns.includes('status'));
+    const clean =
+        scenario.clean && !scenario.violations.length && diagram('The clean run', scenario.clean);
     stage.replaceChildren(
         el('div',
            el('div.title', el('h2', scenario.name),
@@ -89,13 +98,8 @@ function showScenario(scenario) {
            report.scenarios.length > 1 && totalTiles([scenario]),
            ...scenario.reasons.map(reason => el(`p.notice.${scenario.verdict}`, reason)),
            ...scenario.violations.map(violationCard),
-           tree.below &&
-               el('section.card', el('h3', 'Windows against faults'),
-                  el('p.dim', 'Each cell is a trial: click it, or use the arrow keys and Enter.'),
-                  faultMap(tree.below, fault => open([fault]), namesOf(scenario.windows))),
-           evidence(scenario),
-           scenario.clean && !scenario.violations.length &&
-               el('section.card.solo', diagram('The clean run', scenario.clean))));
+           ...hasCases ? [evidence(scenario), map] : [map, evidence(scenario)],
+           clean && el('section.card.solo', clean)));
     for (const link of document.querySelectorAll('nav a'))
         link.setAttribute('aria-current', String(link.getAttribute('href') === address));
 }

@@ -6,7 +6,7 @@ const ROWS_AT_ONCE = 150;
 const STATES = /** @type {const} */ (['pass', 'inconclusive', 'fail', 'unreached']);
 const LOOKS = {
     pass: ['✓', 'passed'],
-    again: ['2', 'passed, with a duplicate attempt'],
+    again: ['✓✓', 'passed, with a duplicate attempt'],
     fail: ['✕', 'failed'],
     deeper: ['+', 'fails with a further fault'],
     inconclusive: ['?', 'inconclusive'],
@@ -64,7 +64,13 @@ function faultParts(fault) {
         const bytes = Uint8Array.from(escapes.split('%').slice(1), hex => parseInt(hex, 16));
         return new TextDecoder().decode(bytes).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, ' ');
     });
-    return {column, place, service, step: step.replace('-', ' '), name, n};
+    return {
+        column,
+        service,
+        step: step.replace(/.*-point$/, 'at').replace('-', ' '),
+        name: step.endsWith('commit') ? name.replaceAll('+', ', ') : name,
+        n
+    };
 }
 
 /** @param {string} fault */

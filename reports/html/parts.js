@@ -93,8 +93,9 @@ function badge(status) {
 /**
  * @param {Counts|null} counts null if no delivery check counted anything.
  * @param {number} oldestPendingMs
+ * @param {boolean} broken If not, the promise allowed what was counted.
  */
-function tiles(counts, oldestPendingMs, extent = 'over all trials') {
+function tiles(counts, oldestPendingMs, broken, extent = 'over all trials') {
     /** @type {(label: string, value: string, hint: string, tone?: string|false) => Node} */
     const tile = (label, value, hint, tone) => el(
         `div.tile.${tone || 'plain'}`, el('dt', label), el('dd.value', value), el('dd.hint', hint));
@@ -105,8 +106,8 @@ function tiles(counts, oldestPendingMs, extent = 'over all trials') {
     return el(
         'dl.tiles', count('attempts', extent),
         count('duplicate_attempts', 'normal after a crash', 'again'),
-        count('duplicate_effects', 'done more than once', 'fail'),
-        count('lost', 'never took effect', 'fail'),
+        count('duplicate_effects', 'done more than once', broken ? 'fail' : 'again'),
+        count('lost', 'never took effect', broken ? 'fail' : 'again'),
         tile(
             'oldest pending age', oldestPendingMs ? duration(oldestPendingMs) : '–',
             oldestPendingMs ? 'the longest wait' : 'none seen waiting'));

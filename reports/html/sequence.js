@@ -16,6 +16,14 @@ function lifelinesOf(...sequences) {
 }
 
 /**
+ * A payload matters less than the step that carries it.
+ * @param {string} part
+ */
+function phrase(part) {
+    return /^[{[]/.test(part) ? having(el('span.payload', part), {title: part}) : part;
+}
+
+/**
  * @param {Stroke} stroke
  * @param {string[]} names
  */
@@ -26,8 +34,8 @@ function strokeRow([kind, from, to, verb, text, outcome, mark], names) {
                                                 mark && 'window';
     const label =
         el('span.label', from && el('span.aloud', from === to ? `${from}: ` : `${from} to ${to}: `),
-           verb && el('b', verb), ' ', text, outcome && ' ', outcome && el('i', outcome),
-           mark && ' ', mark && el('mark', mark));
+           verb && el('b', verb), ...text.split('  ').flatMap(part => [' ', phrase(part)]),
+           outcome && ' ', outcome && el('i', outcome), mark && ' ', mark && el('mark', mark));
     const row = el(`li.${kind}`, label, kind === 'arrow' && el('span.line'));
     row.classList.add(...[tone, outcome].filter(Boolean));
     if (!from) return row;

@@ -35,7 +35,7 @@ function trialFindings(scenario, trial, reveal) {
         trial.problem && el(`p.notice.${trial.state}`, el('span', trial.problem), link),
         tiles(
             Object.keys(scenario.counts).length ? trial.counts : null, trial.oldestPendingMs,
-            'in this trial'),
+            trial.state === 'fail', 'in this trial'),
         sequence ? diagram('What happened', sequence) :
                    el('p.dim', 'The report keeps no steps of this trial. A replay shows them all.'),
     ];
@@ -61,9 +61,9 @@ function trialView({scenario, tree, open}, faults, reveal) {
     const close = having(button('button', () => open([]), 'Close'), {autofocus: ''});
     return [
         el('header', trial && badge(trial.state), having(el('h2', ...lines), {id: 'trial-title'}),
-           up, close),
+           trial && el('span.dim', `took ${duration(trial.ms)}`), up, close),
         ...trial ? trialFindings(scenario, trial, reveal) : [],
-        el('h4', trial ? `Replay (it took ${duration(trial.ms)})` : 'Replay'),
+        el('h4', 'Replay'),
         replayBox(scenario.replay + faults.join()),
         below && el('h4', 'With one more fault'),
         below && faultMap(below, fault => open([...faults, fault])),

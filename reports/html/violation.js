@@ -3,8 +3,10 @@
 
 /** @param {Violation} violation */
 function violationSummary(violation) {
-    const extent = violation.schedule ? `in ${counted(violation.trials, 'trial')}` :
-                                        'in the clean run, before any fault';
+    const last = violation.schedule.split(',').pop();
+    const extent = last ?
+        `in ${counted(violation.trials, 'trial')}, after a fault in ${faultParts(last).service}` :
+        'in the clean run, before any fault';
     return el(
         'summary', el('span.kind', violation.kind),
         el('h3', `${violation.check}: ${violation.message}`), el('span.dim', extent));

@@ -1,6 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_criterion_test(reports-tests SOURCES ${sources} LIBRARIES reports)
 
-file(GLOB page_parts CONFIGURE_DEPENDS ../html/*.css ../html/*.js)
-set_source_files_properties(../html.c TARGET_DIRECTORY reports PROPERTIES
-    COMPILE_DEFINITIONS HTML_FOLDER="${PROJECT_SOURCE_DIR}/reports/html" OBJECT_DEPENDS "${page_parts}")
+# These need Chromium, and fetch Mermaid.
+add_test(NAME browser-tests COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider
+                                    ${CMAKE_CURRENT_SOURCE_DIR}/browser)
+set_tests_properties(browser-tests PROPERTIES
+    LABELS slow TIMEOUT 900 ENVIRONMENT BIN_DIR=${CMAKE_BINARY_DIR}/bin)

@@ -29,6 +29,12 @@ def press(browser, *keys):
     return browser.switch_to.active_element.get_attribute("title")
 
 
+def painted(browser):
+    """Waits for the next frame, and returns the milliseconds since the page began to load."""
+    return browser.execute_async_script(
+        "requestAnimationFrame(() => setTimeout(() => arguments[0](performance.now())))")
+
+
 def scenario_in(folder):
     return json.loads((folder / "report.json").read_text())["scenarios"][0]
 
@@ -37,8 +43,8 @@ def test_the_top_has_the_verdict_and_the_counts_side_by_side(browser, failed):
     show(browser, failed)
     counts = scenario_in(failed)["counts"]["notified"]
     assert texts(browser, ".verdict .badge") == ["fail"]
-    assert texts(browser, ".tile .value")[:4] == [
-        str(counts[name]) for name in ("attempts", "duplicate_attempts", "duplicate_effects", "lost")]
+    names = ("attempts", "duplicate_attempts", "duplicate_effects", "lost")
+    assert texts(browser, ".tile .value")[:4] == [str(counts[name]) for name in names]
     tiles = browser.find_elements(By.CSS_SELECTOR, ".tile")
     assert len(tiles) == 5 and len({tile.location["y"] for tile in tiles}) == 1
 
@@ -65,7 +71,7 @@ def test_each_cell_opens_its_own_trial(browser, failed):
             return [text('.replay code').split(' ').pop(), text('.badge'), text('li.fault b')];
         })""")
     trials = scenario_in(failed)["trial_summaries"][1:]
-    assert sorted(opened) == sorted([each["schedule"], each["verdict"], "KILLED"] for each in trials)
+    assert sorted(opened) == sorted([t["schedule"], t["verdict"], "KILLED"] for t in trials)
 
 
 def test_a_trial_has_an_address_and_leads_to_its_violation(browser, failed):
@@ -112,7 +118,8 @@ def test_all_text_stands_out_in_both_schemes(browser, failed, scheme):
             .reduce((sum, c, i) => sum + c * [0.2126, 0.7152, 0.0722][i], 0.05);
         const ground = e => getComputedStyle(e).backgroundColor.startsWith('rgba')
             ? ground(e.parentElement) : light(getComputedStyle(e).backgroundColor);
-        const contrast = e => Math.exp(Math.abs(Math.log(light(getComputedStyle(e).color) / ground(e))));
+        const contrast = e =>
+            Math.exp(Math.abs(Math.log(light(getComputedStyle(e).color) / ground(e))));
         return [ground(document.body), Math.min(...[...document.querySelectorAll('.page *')]
             .filter(e => e.textContent).map(contrast))]""")
     assert (page > 0.5) == (scheme == "light")
@@ -122,7 +129,7 @@ def test_all_text_stands_out_in_both_schemes(browser, failed, scheme):
 def test_unruly_text_stays_text(browser, unruly):
     show(browser, unruly)
     click(browser, ".logs summary")
-    browser.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
+    painted(browser)
     assert not texts(browser, "img, br, script")
     for place in ("h1", ".title h2", ".sequence", ".witnesses", ".logs pre"):
         assert UNRULY_START in texts(browser, place)[0], place
@@ -148,7 +155,7 @@ def test_the_worst_of_several_scenarios_comes_first(browser, failed, passed, red
     assert texts(browser, "nav b") == ["no-inbox", "one-plan"]
     assert texts(browser, ".title h2") == ["no-inbox"]
     click(browser, "nav li:last-child a")
-    browser.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
+    painted(browser)
     assert texts(browser, ".title h2") == ["one-plan"]
 
 
@@ -156,7 +163,8 @@ def test_a_contracts_cases_are_a_table(browser, passed, redrawn):
     row = {"check": "keys", "profile": "ietf", "name": "replay", "required": "the first answer",
            "observed": "<b>201</b>", "status": "warn", "faulted_trials": 3}
     show(browser, redrawn(passed, 0, lambda r: r["scenarios"][0].update(cases=[row])))
-    assert texts(browser, ".rows td")[:5] == ["warn", "replay", "the first answer", "<b>201</b>", "3"]
+    cells = texts(browser, ".rows td")
+    assert cells[:5] == ["warn", "replay", "the first answer", "<b>201</b>", "3"]
 
 
 @pytest.mark.parametrize("prefix", ["", KILL + ","])
@@ -168,14 +176,14 @@ def test_fifty_thousand_trials_are_small_and_open_quickly(browser, failed, redra
         for n in range(len(trials), 50_000):
             model = real[n % len(real)]
             schedule = f"{prefix}{model['schedule'].rsplit(':', 1)[0]}:{n}"
-            trials.append({**model, "schedule": schedule, "story": model["story"] if n < 999 else ""})
+            story = model["story"] if n < 2000 else ""
+            trials.append({**model, "schedule": schedule, "story": story})
         scenario["trials"] = len(trials)
 
     folder = redrawn(failed, 1, multiply)
     size = (folder / "report.html").stat().st_size
     show(browser, folder, fragment=f"#0/{KILL}")
-    painted_ms = browser.execute_async_script(
-        "requestAnimationFrame(() => setTimeout(() => arguments[0](performance.now())))")
+    painted_ms = painted(browser)
     print(f"{size} bytes, painted after {painted_ms:.0f} ms")
     assert size < 5_000_000 and painted_ms < 2000
 
