@@ -1,11 +1,13 @@
 """Measures crashwindow against a pytest rig (trials) and pytest-obligation (obligation), on large
-inputs (scale) and against the examples' start-ups (startups), and the reference relay against
-pg-boss and River (drain). With no name it does all. Run it on an idle machine."""
+inputs (scale) and against the examples' start-ups (startups), its kill trials on RabbitMQ and
+Kafka (brokers), and the reference relay against pg-boss and River (drain). With no name it does
+all. Run it on an idle machine."""
 import argparse
 import signal
 import sys
 from pathlib import Path
 
+import brokers
 import drain
 import figures
 import obligation
@@ -15,7 +17,7 @@ import startups
 import trials
 from programs import PRACTICE, Failure
 
-NAMES = ["trials", "obligation", "scale", "startups", "drain"]
+NAMES = ["trials", "obligation", "scale", "startups", "brokers", "drain"]
 
 
 def count(text: str) -> int:
@@ -69,6 +71,8 @@ def main() -> None:
         scale.compare(arguments.case or list(scale.CASES), arguments.repeats or 1)
     if "startups" in names:
         startups.compare(arguments.repeats or 3)
+    if "brokers" in names:
+        brokers.compare(arguments.repeats or 3)
     if "drain" in names:
         drain.compare(chosen, arguments.events, arguments.aggregates, arguments.disk,
                       arguments.repeats or 3)

@@ -107,15 +107,20 @@ static char *examine_redis(struct visit *visit, GError **error)
     return NULL;
 }
 
+static char *examine_kafka(struct visit *visit, GError **error)
+{
+    (void)visit;
+    return kafka_find_program(error);
+}
+
 static const struct {
     const char *subject;
     char *(*examine)(struct visit *visit, GError **error);
     const char *server; /* If set, only a scenario with this server needs it. */
 } needs[] = {
-    {"kernel", examine_kernel, NULL},
-    {"temporary folder", examine_folder, NULL},
-    {"PostgreSQL", examine_postgres, NULL},
-    {"Redis", examine_redis, "redis"},
+    {"kernel", examine_kernel, NULL},       {"temporary folder", examine_folder, NULL},
+    {"PostgreSQL", examine_postgres, NULL}, {"Redis", examine_redis, "redis"},
+    {"Kafka", examine_kafka, "kafka"},
 };
 
 static bool has_server(const struct scenario *scenario, const char *name)

@@ -23,3 +23,7 @@ set_tests_properties(slow-system-tests PROPERTIES LABELS slow TIMEOUT 14400)
 # These fetch each example's libraries, and need Node, Go and Java.
 add_system_test(example-tests examples)
 set_tests_properties(example-tests PROPERTIES LABELS slow TIMEOUT 3600)
+
+# These need KAFKA_HOME, Java, Go and kcat.
+add_system_test(kafka-tests kafka)
+set_tests_properties(kafka-tests PROPERTIES LABELS slow TIMEOUT 3600)

@@ -24,8 +24,9 @@ static const struct {
                            "sink text, service text, replica int, method text, path text, body "
                            "text, status int, effect bool")},
     [LEDGER_MESSAGES] =
-        {"messages", VIEW("messages", "service, replica, event, topic, id, body::jsonb",
-                          "service text, replica int, event text, topic text, id text, body text")},
+        {"messages",
+         VIEW("messages", "service, replica, event, topic, id, key, body::jsonb",
+              "service text, replica int, event text, topic text, id text, key text, body text")},
 };
 
 #define READS_TABLES                                                                               \

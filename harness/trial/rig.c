@@ -2,7 +2,7 @@
 #include "trial/rig.h"
 
 #include "model/secrets.h"
-#include "trial/state.h"
+#include "trial/real_time.h"
 
 struct server *rig_server(const struct rig *rig, const char *name)
 {
@@ -169,6 +169,9 @@ char *rig_connection_help(const struct rig *rig)
 
 void rig_keep(struct rig *rig)
 {
-    while (!rig->lane->interrupted)
-        lane_await_event(rig->lane, HOUR_US);
+    while (!rig->lane->interrupted) {
+        lane_await_event(rig->lane, 100 * MILLISECOND_US);
+        if (rig->trial) /* The proxy still plays the brokers' timers. */
+            real_time_tick(rig->trial);
+    }
 }

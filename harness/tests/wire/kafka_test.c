@@ -16,7 +16,7 @@ enum { BROKER_PORT = 19092, ROUTE_PORT = 4000, ANSWER_MARK = 0x7f000000 };
     }
 #define PRODUCE(version, topic, more)                                                              \
     ">Produce " #version " {" more "'TopicData':[{" topic ",'PartitionData':[{'Records':'0 "       \
-                                                          "x'}]}]}"
+    "x'}]}]}"
 #define PRODUCED(version, topic, result)                                                           \
     "<Produce " #version " {'Responses':[{" topic ",'PartitionResponses':[{" result "}]}]}"
 #define FETCH(version, topic, wait, offset)                                                        \
