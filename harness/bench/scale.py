@@ -154,7 +154,7 @@ def case_row(name: str, taken: Sequence[Sample]) -> list[str]:
     commands = {command: [each.costs[command] for each in taken] for command in taken[0].costs}
     return [name, *(f"{median(cost.seconds for cost in costs):.2f}" for costs in commands.values()),
             f"{median(len(each.trial_s) for each in taken):,.0f}",
-            f"{1000 * median(mean(each.trial_s[1:]) for each in taken):,.1f}",
+            f"{1000 * median(mean(each.trial_s[1:] or each.trial_s) for each in taken):,.1f}",
             *(f"{max(cost.megabytes for cost in commands[command]):.0f}"
               for command in ("run", "report"))]
 
