@@ -13,8 +13,12 @@ static void judge_answers(const GPtrArray *answers, const char *horizon,
         if (!answer->unanswered)
             continue;
         g_autofree char *name = request_text(answer->request);
+        g_autofree char *body = json_words(answer->response);
+        bool speaks = answer->response && (!json_is_string(answer->response) ||
+                                           json_string_length(answer->response) > 0);
         g_autofree char *last = answer->status && !answer->withheld
-                                    ? g_strdup_printf("its last try got %d", answer->status)
+                                    ? g_strdup_printf("its last try got %d%s%s", answer->status,
+                                                      speaks ? ": " : "", speaks ? body : "")
                                     : g_strdup("its last try got no answer");
         if (!finding)
             finding = finding_add(result, check_name, VIOLATION_STUCK, NULL,

@@ -72,26 +72,55 @@ void contents_clear(struct contents *contents)
     g_hash_table_unref(contents->values);
 }
 
-/* Whether it has values, and all are in the set. */
-static bool is_drawn_from(const json_t *values, GHashTable *set)
+struct overlap {
+    size_t values, known, known_words;
+};
+
+static struct overlap overlap_of(const json_t *values, GHashTable *set)
 {
-    bool any = false;
+    struct overlap overlap = {0};
     for (size_t i = 0; i < json_array_size(values); i++) {
         const char *value = row_value(values, i);
-        if (value && !g_hash_table_contains(set, value))
-            return false;
-        any |= value != NULL;
+        bool known = value && g_hash_table_contains(set, value);
+        overlap.values += value != NULL;
+        overlap.known += known;
+        overlap.known_words += known && !is_small_number(value);
     }
-    return any;
+    return overlap;
 }
 
+static bool is_named_like_an_inbox(const char *table)
+{
+    return is_named(table, "inbox|dedup|idempoten|(processed|handled|seen|received|consumed)_("
+                           "webhook_)?(event|message|webhook|id)|^(processed|handled|seen)_$");
+}
+
+/* Any table's own `id` may count 1, 2, 3, as the messages' ids do. */
 static bool has_message_ids(const struct subject *table)
 {
     const char *path;
     json_t *values;
-    json_object_foreach (table->fields, path, values)
-        if (is_drawn_from(values, table->contents->ids))
+    json_object_foreach (table->fields, path, values) {
+        struct overlap ids = overlap_of(values, table->contents->ids);
+        if (ids.known_words > 0 ||
+            (ids.values > 0 && ids.known == ids.values && !is_named(path, "^id_$")))
             return true;
+    }
+    return is_named_like_an_inbox(table->name);
+}
+
+/* A whole payload in a JSON column is a copy of the message, not a use of it. */
+static bool has_message_data(const struct subject *table)
+{
+    const char *path;
+    json_t *values;
+    json_object_foreach (table->fields, path, values) {
+        struct overlap data = overlap_of(values, table->contents->values);
+        bool by_chance =
+            data.known < data.values || is_named(path, "^id_$|" NAMED(ARRIVALS) "|" CIRCUMSTANCES);
+        if (!strchr(path, '.') && (data.known_words > 0 || (data.known > 0 && !by_chance)))
+            return true;
+    }
     return false;
 }
 
@@ -107,52 +136,47 @@ bool is_named_like_an_error_log(const char *table)
                            "(^|_)(failed|duplicate)_(event|message|job|webhook|deliverie)s_$");
 }
 
-/* A whole payload in a JSON column is a copy of the message, not a use of it. */
 bool only_records_deliveries(const struct subject *table)
 {
-    const char *path;
-    json_t *values;
-    json_object_foreach (table->fields, path, values)
-        if (!strchr(path, '.') && is_drawn_from(values, table->contents->values) &&
-            !is_named(path, "^id_$|" NAMED(TRIES)))
-            return false;
-    return has_message_ids(table);
+    return is_named_like_an_inbox(table->name) ||
+           (has_message_ids(table) && !has_message_data(table));
 }
 
-/* With one delivery, a counter of deliveries stands at 0 or 1. */
-static bool could_count_tries(const json_t *values)
+/* After one delivery, a counter of deliveries stands at 0 or 1, and nothing has gone wrong yet. */
+static bool is_at_first_try(const json_t *values)
 {
-    bool numeric = false;
+    bool blank = true;
     for (size_t i = 0; i < json_array_size(values); i++) {
-        const char *value = row_value(values, i);
-        if (g_strcmp0(value, "0") == 0 || g_strcmp0(value, "1") == 0)
+        const char *value = row_value(values, i) ? row_value(values, i) : "";
+        if (g_str_equal(value, "0") || g_str_equal(value, "1"))
             return true;
-        numeric |= is_small_number(value);
+        blank &= g_strv_contains((const char *[]){"", "[]", "{}", NULL}, value);
     }
-    return !numeric;
+    return blank;
 }
 
-static bool is_bookkeeping(const struct subject *table, bool per_message, const char *name,
-                           const json_t *values)
+static bool describes_a_delivery(const struct subject *table, const char *name,
+                                 const json_t *values)
 {
-    if (g_hash_table_contains(table->contents->names, name))
-        return false;
-    if (!per_message)
-        return table->acts_elsewhere && is_named(name, NAMED(TRIES));
-    bool is_inbox = table->acts_elsewhere &&
-                    is_named(table->name, "inbox|processed|seen|dedup|idempoten|webhook|deliver");
+    bool counts_rows = is_named(name, "^(n|count|counter|times|hits)_$") && table->acts_elsewhere &&
+                       is_named(table->name, "inbox|processed|seen|event|message|webhook") &&
+                       only_records_deliveries(table);
     return is_named(name, CIRCUMSTANCES) ||
-           (could_count_tries(values) &&
-            (is_named(name, NAMED(ARRIVALS)) ||
-             (is_inbox && is_named(name, "^(n|count|counter|times|hits)_$"))));
+           (is_at_first_try(values) && (is_named(name, NAMED(ARRIVALS)) || counts_rows));
 }
 
+/* Without the messages' ids, a table may still be a queue of jobs, or one of statistics. */
 void mask_bookkeeping(const struct subject *table, json_t *masks)
 {
     bool per_message = has_message_ids(table);
+    bool is_machinery = table->acts_elsewhere && !has_message_data(table);
     const char *path;
     json_t *values;
-    json_object_foreach (table->fields, path, values)
-        if (is_bookkeeping(table, per_message, leaf_name(path), values))
+    json_object_foreach (table->fields, path, values) {
+        const char *name = leaf_name(path);
+        if (!g_hash_table_contains(table->contents->names, name) &&
+            (per_message ? describes_a_delivery(table, name, values)
+                         : is_machinery && is_named(name, NAMED(TRIES))))
             json_object_set_new(masks, path, json_integer(MASK_FIELD));
+    }
 }

@@ -22,14 +22,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contents, contents_clear)
 struct subject {
     const char *name;
     json_t *fields;      /* fields_of_table() */
-    bool acts_elsewhere; /* The messages changed some other table, or called a sink. */
+    bool acts_elsewhere; /* The messages have a real effect in another table, or a sink. */
     const struct contents *contents;
 };
 
 bool is_named_like_a_log(const char *table);
 bool is_named_like_an_error_log(const char *table);
 
-/* It has the messages' ids, and no column with their data. */
+/* It is an inbox; or it has the messages' ids, and no column with their data. */
 bool only_records_deliveries(const struct subject *table);
 
 /* Adds to `masks` the fields that count or describe tries. */

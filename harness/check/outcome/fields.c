@@ -38,7 +38,7 @@ static void gather(const char *path, const json_t *leaf, void *context)
     bool hidden =
         value && (mask == MASK_VALUE || (mask == MASK_BUT_NUMBERS && !is_small_number(value)));
     if (mask != MASK_FIELD)
-        json_array_append_new(gathering->fields, json_pack("[ss?]", path, hidden ? "*" : value));
+        json_array_append_new(gathering->fields, json_pack("[ss?]", path, hidden ? MASKED : value));
 }
 
 json_t *fields_of_row(const char *row, const json_t *masks)

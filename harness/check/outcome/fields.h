@@ -11,6 +11,8 @@ enum mask {
     MASK_FIELD,       /* It does not matter at all, and nor does what is inside it. */
 };
 
+#define MASKED "\x01" /* Stands for any masked value. */
+
 /* An array of [path, value], with the value as text or null. */
 json_t *fields_of_row(const char *row, const json_t *masks);
 

@@ -204,15 +204,28 @@ static void list_changed(struct lesson *lesson)
             mention(lesson, COMPARED, table, NULL);
 }
 
+static bool is_effect(const struct subject *table)
+{
+    return g_str_has_prefix(table->name, CALLS_TO) || !only_records_deliveries(table);
+}
+
 static void learn_records(struct lesson *lesson)
 {
     g_auto(Contents) contents = contents_of(lesson->runs->sent);
     const GPtrArray *changed = lesson->lists[COMPARED];
+    g_autofree struct subject *tables = g_new0(struct subject, changed->len);
+    unsigned effects = 0;
     EACH (const char, table, changed) {
-        g_autoptr(json_t) fields = fields_of_table(json_object_get(lesson->runs->clean, table));
-        if (!g_str_has_prefix(table, CALLS_TO))
-            learn_bookkeeping(lesson,
-                              &(struct subject){table, fields, changed->len > 1, &contents});
+        json_t *fields = fields_of_table(json_object_get(lesson->runs->clean, table));
+        tables[table_index] = (struct subject){table, fields, false, &contents};
+        effects += is_effect(&tables[table_index]);
+    }
+    for (guint i = 0; i < changed->len; i++) {
+        struct subject *table = &tables[i];
+        table->acts_elsewhere = effects > is_effect(table);
+        if (!g_str_has_prefix(table->name, CALLS_TO))
+            learn_bookkeeping(lesson, table);
+        json_decref(table->fields);
     }
     const char *name;
     json_t *value;

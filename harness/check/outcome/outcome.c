@@ -112,6 +112,15 @@ static GPtrArray *changes_in(const struct outcomes *outcomes, const struct fault
     return changes;
 }
 
+static int clarity(const struct change *change)
+{
+    if (change->kind == VIOLATION_INVARIANT || change->kind == VIOLATION_PHANTOM)
+        return 0;
+    const struct difference *rows = &change->difference;
+    return (json_array_size(rows->extra) == json_array_size(rows->missing) ? 1 : 2) +
+           (change->kind == VIOLATION_DUPLICATE_EFFECT ? 2 : 0);
+}
+
 /* One finding tells of all tables. It leads with one that shows what went wrong. */
 void check_outcome(const struct check_spec *check, const struct outcomes *outcomes,
                    struct trial_result *result)
@@ -121,7 +130,7 @@ void check_outcome(const struct check_spec *check, const struct outcomes *outcom
     g_autoptr(GPtrArray) changes = changes_in(outcomes, fault);
     const struct change *lead = NULL;
     EACH (const struct change, change, changes)
-        if (!lead || lead->kind == VIOLATION_INVARIANT || lead->kind == VIOLATION_PHANTOM)
+        if (!lead || clarity(change) > clarity(lead))
             lead = change;
     if (!lead)
         return;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { FIELDS_IN_SENTENCE = 4, FIELDS_IN_WITNESS = 10, ROWS_OF_EACH_SIDE = 2 };
+enum { FIELDS_IN_SENTENCE = 3, FIELDS_IN_WITNESS = 10, ROWS_OF_EACH_SIDE = 2 };
 
 /* A URL's query often holds a secret. */
 static char *shown_value(const json_t *field)
@@ -13,16 +13,25 @@ static char *shown_value(const json_t *field)
     return value_text(g_str_equal(row_value(field, 0), "?") ? "..." : row_value(field, 1));
 }
 
+static json_t *unmasked(const json_t *fields, bool with_nulls)
+{
+    json_t *kept = json_array(), *field;
+    size_t index;
+    json_array_foreach (fields, index, field)
+        if (row_value(field, 1) ? !g_str_equal(row_value(field, 1), MASKED) : with_nulls)
+            json_array_append(kept, field);
+    return kept;
+}
+
 static char *fields_text(const json_t *fields, size_t most)
 {
     GString *text = g_string_new("");
-    size_t index, shown = 0;
+    size_t index;
     const json_t *field;
     json_array_foreach (fields, index, field) {
-        if (g_strcmp0(row_value(field, 1), "*") == 0)
-            continue;
-        g_string_append(text, shown ? ", " : "");
-        if (shown++ == most)
+
+        g_string_append(text, index ? ", " : "");
+        if (index == most)
             return g_string_free(g_string_append(text, "..."), false);
         g_autofree char *path = value_text(row_value(field, 0));
         g_autofree char *value = shown_value(field);
@@ -33,7 +42,8 @@ static char *fields_text(const json_t *fields, size_t most)
 
 static char *in_brackets(const json_t *fields)
 {
-    g_autofree char *text = fields_text(fields, FIELDS_IN_SENTENCE);
+    g_autoptr(json_t) telling = unmasked(fields, false);
+    g_autofree char *text = fields_text(telling, FIELDS_IN_SENTENCE);
     return *text ? g_strdup_printf(" (%s)", text) : g_strdup("");
 }
 
@@ -56,9 +66,11 @@ static char *change_sentence(const char *table, const struct difference *differe
 {
     const json_t *row = json_array_get(difference->extra, 0);
     const json_t *clean = counterpart(row, difference->missing);
-    g_autoptr(json_t) now = rows_less(row, clean, row_key);
-    g_autoptr(json_t) before = rows_less(clean, row, row_key);
-    g_autoptr(json_t) same = rows_less(row, now, row_key);
+    g_autoptr(json_t) gained = rows_less(row, clean, row_key);
+    g_autoptr(json_t) lost = rows_less(clean, row, row_key);
+    g_autoptr(json_t) same = rows_less(row, gained, row_key);
+    g_autoptr(json_t) now = unmasked(gained, true);
+    g_autoptr(json_t) before = unmasked(lost, true);
     bool one_field =
         json_array_size(now) == 1 && json_array_size(before) == 1 &&
         g_str_equal(row_value(json_array_get(now, 0), 0), row_value(json_array_get(before, 0), 0));
@@ -66,8 +78,8 @@ static char *change_sentence(const char *table, const struct difference *differe
     g_autofree char *wanted = one_field ? shown_value(json_array_get(before, 0))
                                         : fields_text(before, FIELDS_IN_SENTENCE);
     g_autofree char *where = in_brackets(same);
-    return g_strdup_printf("%s has %s instead of %s%s", table, *found ? found : "no value",
-                           *wanted ? wanted : "none", where);
+    return g_strdup_printf("%s has %s instead of %s%s", table, *found ? found : "a value",
+                           *wanted ? wanted : "a value", where);
 }
 
 char *difference_sentence(const char *table, const struct difference *difference)
@@ -90,7 +102,8 @@ static void witness_rows(struct finding *finding, const char *side, const char *
                          const json_t *rows)
 {
     for (size_t i = 0; i < MIN(json_array_size(rows), ROWS_OF_EACH_SIDE); i++) {
-        g_autofree char *text = fields_text(json_array_get(rows, i), FIELDS_IN_WITNESS);
+        g_autoptr(json_t) fields = unmasked(json_array_get(rows, i), true);
+        g_autofree char *text = fields_text(fields, FIELDS_IN_WITNESS);
         finding_witness(finding, "%s %s: %s", side, table, text);
     }
 }

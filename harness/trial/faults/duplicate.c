@@ -24,6 +24,20 @@ static bool applies(const struct trial *trial, const struct gate *gate)
            !promises_at_most_once(trial->scenario);
 }
 
+/* Steps go on in the order they came, so the first would commit before its twin was delivered. */
+static void let_twin_catch_up(struct trial *trial, void *subject)
+{
+    const struct strike *strike = subject;
+    for (GList *node = trial->deferred.tail; node; node = node->prev) {
+        const struct gate *gate = node->data;
+        if (gate->step->kind == STEP_DELIVER && g_strcmp0(gate->peer, strike->peer) == 0) {
+            g_queue_unlink(&trial->deferred, node);
+            g_queue_push_head_link(&trial->deferred, node);
+            return;
+        }
+    }
+}
+
 static void send_again(struct trial *trial, void *subject)
 {
     struct strike *strike = subject;
@@ -38,6 +52,8 @@ static void send_again(struct trial *trial, void *subject)
             ledger_add_message(trial, row, STEP_PUBLISH, NULL, OUTCOME_INJECTED);
         else if (trial->error->code == ERROR_REFUSED)
             g_clear_error(&trial->error);
+        if (strike->fault->variant == VARIANT_TWIN)
+            agenda_add(trial, WHEN_DUE, 0, let_twin_catch_up, strike);
     }
     strike_end(strike);
 }
