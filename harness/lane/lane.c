@@ -1,6 +1,7 @@
 #include "lane/lane.h"
 
 #include "lane/bounds.h"
+#include "lane/guard.h"
 
 #include <errno.h>
 #include <grp.h>
@@ -86,7 +87,8 @@ struct lane *lane_open(const char *folder, GError **error)
     bool opened = tree_open(&lane->tree, error) && choose_server_user(lane, error);
     if (opened && (g_mkdir_with_parents(folder, 0711) != 0 || chmod(folder, 0711) != 0))
         opened = FAIL(error, "cannot make %s: %s", folder, g_strerror(errno));
-    if (opened && clock_open(&lane->clock, folder, lane->server_user, error))
+    if (opened && clock_open(&lane->clock, folder, lane->server_user, error) &&
+        (lane->guard = guard_open(lane->events, &lane->clock, error)))
         return lane;
     lane_close(lane);
     return NULL;
@@ -95,6 +97,7 @@ struct lane *lane_open(const char *folder, GError **error)
 void lane_close(struct lane *lane)
 {
     tree_close(&lane->tree);
+    g_clear_pointer(&lane->guard, guard_close);
     clock_close(&lane->clock);
     for (size_t i = 0; i < G_N_ELEMENTS(lane->signals); i++)
         event_free(lane->signals[i]);

@@ -11,6 +11,7 @@ typedef struct lane {
     struct event_base *events;
     struct tree tree;
     struct clock clock;
+    struct guard *guard;
     uid_t server_user;     /* Ours, unless we are root: PostgreSQL refuses to run as root. */
     gid_t server_group;    /* Under root, one that nobody else has. */
     unsigned sockets_made; /* Numbers them: a name could make the path too long. */

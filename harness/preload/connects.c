@@ -1,96 +1,44 @@
-/* Notices connections that go round the proxy. One to where a database or broker usually listens is
- * refused: that may be somebody's real data. */
+/* Notices connections that go round the proxy, and refuses those that may reach real data. */
+#include "preload/address.h"
 #include "preload/preload.h"
 
-#include <arpa/inet.h>
 #include <errno.h>
-#include <stdio.h>
-#include <string.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/un.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { DNS_PORT = 53 };
 
-static int port_of(const struct sockaddr *address)
+static bool is_stream(int fd)
 {
-    if (address->sa_family == AF_INET)
-        return ntohs(((const struct sockaddr_in *)address)->sin_port);
-    return address->sa_family == AF_INET6 ? ntohs(((const struct sockaddr_in6 *)address)->sin6_port)
-                                          : 0;
-}
-
-static void host_of(const struct sockaddr *address, char *host, socklen_t size)
-{
-    if (address->sa_family == AF_INET)
-        inet_ntop(AF_INET, &((const struct sockaddr_in *)address)->sin_addr, host, size);
-    else
-        inet_ntop(AF_INET6, &((const struct sockaddr_in6 *)address)->sin6_addr, host, size);
-}
-
-static bool is_local(const char *host)
-{
-    return strncmp(host, "127.", 4) == 0 || strncmp(host, "::ffff:127.", 11) == 0 ||
-           strcmp(host, "::1") == 0 || strcmp(host, "0.0.0.0") == 0 || strcmp(host, "::") == 0;
-}
-
-static bool is_data_port(int port)
-{
-    static const int ports[] = {5432, 5433, 6432, 6379, 5671, 5672, 9092};
-    for (size_t i = 0; i < sizeof ports / sizeof *ports; i++)
-        if (port == ports[i])
-            return true;
-    return false;
-}
-
-static void report(const char *host, int port)
-{
-    int32_t nobody = 0;
-    if (atomic_compare_exchange_strong(&shared->stray_group, &nobody, getpgrp()))
-        snprintf(shared->stray_address, sizeof shared->stray_address, port ? "%s:%d" : "%s", host,
-                 port);
-}
-
-static int refuse(const char *host, int port)
-{
-    report(host, port);
-    errno = ECONNREFUSED;
-    return -1;
-}
-
-static int connect_unix(int fd, const struct sockaddr *address, socklen_t size)
-{
-    char path[sizeof(struct sockaddr_un)] = "";
-    if (size > sizeof(sa_family_t) && size <= sizeof path)
-        memcpy(path, ((const struct sockaddr_un *)address)->sun_path, size - sizeof(sa_family_t));
-    if (strstr(path, "/.s.PGSQL.") || strstr(path, "/redis.sock") ||
-        strstr(path, "/redis-server.sock"))
-        return refuse(path, 0);
-    return REAL(connect)(fd, address, size);
+    int type = 0;
+    getsockopt(fd, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type});
+    return type == SOCK_STREAM;
 }
 
 EXPORT int connect(int fd, __CONST_SOCKADDR_ARG target, socklen_t size)
 {
-    const struct sockaddr *address = target.__sockaddr__;
-    if (address && address->sa_family == AF_UNIX)
-        return connect_unix(fd, address, size);
-    int port = address ? port_of(address) : 0, type = 0;
-    char host[INET6_ADDRSTRLEN] = "";
-    if (port)
-        host_of(address, host, sizeof host);
-    if (!port || port == DNS_PORT || (is_local(host) && shared->own_ports[port]) ||
-        getsockopt(fd, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type}) ||
-        type != SOCK_STREAM)
-        return REAL(connect)(fd, address, size);
-    if (is_data_port(port))
-        return refuse(host, port);
-
-    int result = REAL(connect)(fd, address, size), cause = errno;
+    const struct sockaddr *raw = target.__sockaddr__;
+    struct address address = address_read(raw, size);
+    if (address.port == DNS_PORT || address_is_own(shared, &address) || !is_stream(fd))
+        return REAL(connect)(fd, raw, size);
+    if (address_may_hold_data(&address)) {
+        address_report(shared, &address, getpgrp());
+        errno = ECONNREFUSED;
+        return -1;
+    }
+    int result = REAL(connect)(fd, raw, size), cause = errno;
     /* On loopback even a non-blocking connect has its answer by now. */
     struct sockaddr_in6 peer;
-    if (is_local(host) ? getpeername(fd, &peer, &(socklen_t){sizeof peer}) == 0
-                       : result == 0 || cause == EINPROGRESS)
-        report(host, port);
+    if (address.port &&
+        (address_is_local(&address) ? getpeername(fd, &peer, &(socklen_t){sizeof peer}) == 0
+                                    : result == 0 || cause == EINPROGRESS))
+        address_report(shared, &address, getpgrp());
     errno = cause;
     return result;
 }
@@ -98,9 +46,46 @@ EXPORT int connect(int fd, __CONST_SOCKADDR_ARG target, socklen_t size)
 /* A service may talk to itself: a front server to its workers, say. */
 EXPORT int listen(int fd, int backlog)
 {
-    struct sockaddr_in6 address = {0};
+    struct sockaddr_in6 raw = {0};
+    socklen_t size = sizeof raw;
     int result = REAL(listen)(fd, backlog);
-    if (result == 0 && getsockname(fd, &address, &(socklen_t){sizeof address}) == 0)
-        shared->own_ports[port_of((struct sockaddr *)&address)] = true;
+    if (result == 0 && getsockname(fd, &raw, &size) == 0)
+        shared->own_ports[address_read((struct sockaddr *)&raw, size).port] = true;
     return result;
+}
+
+static int filter_connects(void)
+{
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_connect, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    return (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+                        SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW,
+                        &(struct sock_fprog){sizeof steps / sizeof *steps, steps});
+}
+
+/* The kernel refuses a second filter of this kind, and children keep the first. */
+void connects_hand_over(void)
+{
+    const char *page = getenv(PAGE_VARIABLE);
+    struct sockaddr_un guard = {.sun_family = AF_UNIX};
+    if (!page || strlen(page) + sizeof GUARD_SUFFIX > sizeof guard.sun_path)
+        return;
+    memcpy(stpcpy(guard.sun_path, page), GUARD_SUFFIX, sizeof GUARD_SUFFIX);
+    int channel = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    int filter = syscall(SYS_connect, channel, &guard, sizeof guard) == 0 ? filter_connects() : -1;
+    if (filter >= 0) {
+        union descriptor_message sent = {{.cmsg_len = CMSG_LEN(sizeof filter),
+                                          .cmsg_level = SOL_SOCKET,
+                                          .cmsg_type = SCM_RIGHTS}};
+        memcpy(CMSG_DATA(&sent.header), &filter, sizeof filter);
+        struct msghdr message = {.msg_control = &sent, .msg_controllen = sizeof sent};
+        TEMP_FAILURE_RETRY(sendmsg(channel, &message, MSG_NOSIGNAL));
+        close(filter);
+    }
+    close(channel);
 }

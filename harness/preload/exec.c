@@ -1,7 +1,16 @@
-/* The last chance to do anything about a program that will not load this library. */
+/* The last chance to do anything about a program that will bypass this library. */
 #include "preload/preload.h"
 
 #include <errno.h>
+
+__attribute__((constructor)) static void examine_self(int argc, char **argv)
+{
+    (void)argc;
+    if (!program_examine("/proc/self/exe").is_go)
+        return;
+    connects_hand_over();
+    go_adopt_self(argv);
+}
 
 static int launch(__typeof__(execve) *exec, const char *path, char *const argv[],
                   char *const environment[])
@@ -9,6 +18,8 @@ static int launch(__typeof__(execve) *exec, const char *path, char *const argv[]
     struct program program = program_examine(path);
     if (program.is_static || program.is_go)
         nursery_decline(environment);
+    if (program.is_static)
+        connects_hand_over();
     /* A static libc would read the moved clock too, but wait for its deadlines on the real one. */
     struct go_tracer tracer = {0};
     if (program.is_go && program.is_static && !program.has_libc)

@@ -108,11 +108,10 @@ static void substitute_vdso(pid_t pid, long *argv, struct files files)
 }
 
 /* libc has found the real vDSO by now, so C code in the program gets no second offset. */
-__attribute__((constructor)) static void adopt_dynamic_go(int argc, char **argv)
+void go_adopt_self(char **argv)
 {
-    (void)argc;
     struct files files;
-    if (program_examine("/proc/self/exe").is_go && open_files(&files))
+    if (open_files(&files))
         substitute_vdso(0, (long *)argv, files);
 }
 
@@ -185,6 +184,11 @@ void go_untrace(struct go_tracer tracer)
 }
 
 #else
+
+void go_adopt_self(char **argv)
+{
+    (void)argv;
+}
 
 struct go_tracer go_trace_exec(void)
 {

@@ -52,7 +52,11 @@ const sigset_t *without_ring(const sigset_t *mask, sigset_t *copy);
 bool timers_follow_clock(void); /* True if that raised SIGALRM. */
 void timers_forget(void);
 
+/* connects.c */
+void connects_hand_over(void); /* From now on the harness guards this thread and all it starts. */
+
 /* go.c */
+void go_adopt_self(char **argv); /* In a dynamic Go program, before its runtime starts. */
 struct go_tracer {
     pid_t pid; /* 0 if there is none. */
     int vdso, page;

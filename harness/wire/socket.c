@@ -61,7 +61,7 @@ int socket_listen_unix(const char *path, int type)
     int fd = socket(AF_UNIX, type | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     unlink(path);
     if (fd < 0 || !unix_address(path, &address) || bind(fd, &address, sizeof address) != 0 ||
-        listen(fd, SOMAXCONN) != 0)
+        (type != SOCK_DGRAM && listen(fd, SOMAXCONN) != 0))
         return give_up(fd);
     return fd;
 }

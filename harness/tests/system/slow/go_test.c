@@ -3,6 +3,9 @@
 
 #include "wire/socket.h"
 
+#include <poll.h>
+#include <sys/socket.h>
+
 SANDBOX_SUITE(go);
 
 #define AFTER(program)                                                                             \
@@ -68,8 +71,22 @@ Test(go, a_connection_round_the_proxy_is_noticed_before_the_workload)
     int port = 0;
     cr_assert_geq(socket_listen_tcp(&port), 0);
     g_autofree char *service =
-        g_strdup_printf("services: {s: {run: './go-sleeper 127.0.0.1:%d'}}\n", port);
+        g_strdup_printf("services: {s: {run: './go-sleeper tcp 127.0.0.1:%d'}}\n", port);
     REPLAY(INCONCLUSIVE, "clean", service, "workload: [run: touch reached]\n");
     expect_output("s went round the proxy, to 127.0.0.1:");
     cr_expect(!g_file_test("reached", G_FILE_TEST_EXISTS));
+}
+
+/* As a pool does, it connects only once the workload has begun. */
+Test(go, a_connection_to_what_may_be_a_real_database_is_refused)
+{
+    struct pollfd database = {socket_listen_unix("./.s.PGSQL.1", SOCK_STREAM), POLLIN, 0};
+    cr_assert_geq(database.fd, 0);
+    for (int cgo = 0; cgo < 2; cgo++) {
+        build(cgo, "");
+        REPLAY(INCONCLUSIVE, "clean", TABLES, BRIEF, "services:\n",
+               SERVICE("s", "sleep 1; ./go-sleeper unix ./.s.PGSQL.1"));
+        expect_output("s went round the proxy, to ./.s.PGSQL.1");
+        cr_expect_eq(poll(&database, 1, 0), 0);
+    }
 }
