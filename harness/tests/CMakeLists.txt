@@ -5,6 +5,7 @@ foreach(layer model scenario explore check wire)
         add_criterion_test(${layer}-tests SOURCES ${sources} LIBRARIES ${layer})
     endif()
 endforeach()
+add_criterion_test(runner-tests SOURCES runner/memory_test.c LIBRARIES runner reports)
 
 # These run the built program on real servers.
 add_subdirectory(system/fixtures)

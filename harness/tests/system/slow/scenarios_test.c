@@ -14,12 +14,47 @@ Test(scenarios, the_reference_passes_its_own)
     crashwindow(PASS, "run \"$SCENARIOS\"/practice");
 }
 
-Test(scenarios, each_flaw_is_caught_and_replays_the_same_way)
+/* Of each trial and each violation, one a line. */
+static char *verdicts_of(const json_t *scenario)
+{
+    static const char *const members[] = {"schedule", "verdict", "check", "kind"};
+    GString *list = g_string_new("");
+    g_autoptr(json_t) rows = json_copy(json_object_get(scenario, "trial_summaries"));
+    json_array_extend(rows, json_object_get(scenario, "violations"));
+    size_t index;
+    const json_t *row;
+    json_array_foreach (rows, index, row) {
+        for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
+            const char *text = json_string_value(json_object_get(row, members[i]));
+            g_string_append_printf(list, "%s ", text ? text : "");
+        }
+        g_string_append_c(list, '\n');
+    }
+    return g_string_free(list, false);
+}
+
+static void expect_the_same_cold(const json_t *flaws)
+{
+    crashwindow(PASS, "run --cold --out cold \"$SCENARIOS\"/flaws");
+    g_autoptr(json_t) report = json_load_file("cold/report.json", 0, NULL);
+    size_t index;
+    const json_t *flaw;
+    json_array_foreach (flaws, index, flaw) {
+        g_autofree char *warm = verdicts_of(flaw);
+        g_autofree char *cold =
+            verdicts_of(json_array_get(json_object_get(report, "scenarios"), index));
+        cr_expect_str_eq(warm, cold, "%s, warm:\n%s\ncold:\n%s",
+                         json_string_value(json_object_get(flaw, "name")), warm, cold);
+    }
+}
+
+Test(scenarios, each_flaw_is_caught_alike_warm_and_cold_and_replays_the_same_way)
 {
     crashwindow(PASS, "run \"$SCENARIOS\"/flaws");
     g_autoptr(json_t) report = json_load_file("crashwindow-out/report.json", 0, NULL);
     const json_t *flaws = json_object_get(report, "scenarios"), *flaw;
     cr_assert_geq(json_array_size(flaws), 30);
+    expect_the_same_cold(flaws);
     size_t index;
     json_array_foreach (flaws, index, flaw) {
         const json_t *violation = json_array_get(json_object_get(flaw, "violations"), 0);
