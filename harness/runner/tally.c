@@ -186,6 +186,17 @@ struct sighting *tally_add(struct tally *tally, struct trial_result *trial, cons
     return sighting;
 }
 
+/* One trial can show several findings, each with witnesses of its own. */
+static void drop_other_witnesses(struct history *history, const char *subject)
+{
+    bool has_own = false;
+    EACH (struct history_event, event, history->events)
+        has_own |= subject && g_strcmp0(event->witness, subject) == 0;
+    EACH (struct history_event, event, history->events)
+        if (has_own && g_strcmp0(event->witness, subject) != 0)
+            g_clear_pointer(&event->witness, g_free);
+}
+
 static void add_violation(struct scenario_result *result, const struct cause *cause,
                           const struct sighting *sighting)
 {
@@ -195,6 +206,7 @@ static void add_violation(struct scenario_result *result, const struct cause *ca
     g_free(violation->trial->schedule);
     violation->trial->schedule = schedule_text(sighting->struck);
     violation->finding = finding_copy(trial_finding_like(violation->trial, cause->like));
+    drop_other_witnesses(violation->trial->history, violation->finding->subject);
     violation->reproduced = sighting->standing == STANDING_REPRODUCED;
     violation->trials = cause->sightings->len;
     violation->first_trial = cause->first_trial;

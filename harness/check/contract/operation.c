@@ -43,7 +43,7 @@ static bool doubt_haste(const struct review *review)
 static bool repeats_saved_error(const struct review *review)
 {
     const struct answer *last = review->response->last;
-    if (!review->docket->profile->saves_errors || review->success || last->status / 100 != 5)
+    if (!review->docket->profile->saves_errors || review->success || !last->status)
         return false;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     EACH (const struct answer, answer, review->response->tries) {
@@ -59,7 +59,7 @@ static bool repeats_saved_error(const struct review *review)
 static bool judge_unanswered(const struct review *review, bool serving)
 {
     const struct docket *docket = review->docket;
-    if (serving && repeats_saved_error(review))
+    if (serving && review->response->last->status / 100 == 5 && repeats_saved_error(review))
         return true;
     if (docket->hurried)
         return doubt_haste(review);
@@ -81,9 +81,12 @@ static bool judge_answers(const struct review *review)
 {
     EACH (const struct answer, answer, review->response->tries) {
         if (answer->final && !answer_succeeded(answer)) {
-            if (!review->success && !review->response->rise &&
-                review->docket->profile->saves_errors)
+            if (!review->response->rise && repeats_saved_error(review))
                 continue;
+            if (answer->status == 401 && review->docket->fault)
+                return docket_doubt(review->docket, CASE_INCONCLUSIVE, review->observed,
+                                    "a retry got 401; if a fault outlasted its credentials, give "
+                                    "longer-lived ones");
             g_autofree char *text = answer_text(answer);
             return OBJECT(review, VIOLATION_RECEIPT, "%s: %s",
                           review->response->rise

@@ -57,7 +57,8 @@ static char *difference_at(const char *path, const json_t *first, const json_t *
     json_object_foreach (members, name, unused) {
         const json_t *was = json_object_get(first, name), *is = json_object_get(again, name);
         if (!verbatim && !*path && json_is_boolean(was) && json_is_boolean(is) &&
-            !g_strv_contains((const char *[]){"ok", "success", NULL}, name))
+            g_regex_match_simple("replay|idempot|dup|cache|creat|new|exist|already", name,
+                                 G_REGEX_CASELESS, 0))
             continue;
         g_autofree char *inner = g_strconcat(path, *path ? "." : "", name, NULL);
         char *difference = difference_at(inner, was, is, verbatim);

@@ -65,6 +65,15 @@ Test(contract, a_stuck_key_or_a_dead_api_does_not_pass_for_a_saved_error)
            "never heard that it had taken effect");
 }
 
+Test(contract, a_refusal_that_only_retries_get_is_no_saved_error)
+{
+    expect(JUDGE(PROFILE_STRIPE, 0, true, TRY(402, "{}", .final = true),
+                 TRY(402, "{}", .final = true)),
+           "pass");
+    expect(JUDGE(PROFILE_STRIPE, 0, true, NO_ANSWER, TRY(400, "{}", .final = true)),
+           "could not be completed");
+}
+
 Test(contract, a_request_that_took_effect_is_never_refused)
 {
     expect(JUDGE(PROFILE_IETF, 2, true, NO_ANSWER, TRY(422, "{}", .final = true)),
@@ -81,4 +90,7 @@ Test(contract, a_replay_may_mark_itself_unless_it_must_be_verbatim)
            "`id` was 1, then 2");
     expect(JUDGE(PROFILE_PRACTICE, 2, true, first, TRY(201, "{}", .final = true)),
            "`id` was 1, then missing");
+    expect(JUDGE(PROFILE_PRACTICE, 2, true, TRY(201, "{'paid': true}"),
+                 TRY(201, "{'paid': false}", .final = true)),
+           "`paid` was true, then false");
 }

@@ -137,7 +137,8 @@ void play_spelling(struct play *play)
     if (!content->root)
         docket_not_tried(&play->docket, "the sample has no JSON or form body");
     else if (begin(play, &operation) && try_spelling(play, &operation, SPELLING_LAYOUT) &&
-             content->syntax == LANDING_JSON && play->docket.profile->any_number_spelling)
+             play->habits.renewable && content->syntax == LANDING_JSON &&
+             play->docket.profile->any_number_spelling)
         try_spelling(play, &operation, SPELLING_NUMBERS);
 }
 
@@ -167,8 +168,13 @@ void play_other_caller(struct play *play)
     /* Each caller's retry must now find its own record. */
     const struct operation second = {theirs, other->last};
     g_autofree char *observed = response_text(docket, other);
-    if (is_intact(play, &operation, "once another caller had used its key, a retry") &&
-        is_intact(play, &second, "the other caller's retry"))
+    g_autofree char *usual = replay_difference(docket, play->first_answer, operation.answer);
+    g_autofree char *own = replay_difference(docket, operation.answer, other->last);
+    if (usual && !own)
+        docket_object(docket, docket->profile->own_keys, VIOLATION_RECEIPT, observed,
+                      "another caller's request took effect, but it got the first caller's answer");
+    else if (is_intact(play, &operation, "once another caller had used its key, a retry") &&
+             is_intact(play, &second, "the other caller's retry"))
         docket_pass(docket, observed);
 }
 
@@ -195,7 +201,7 @@ void play_no_key(struct play *play)
         judge_no_key(&play->docket, first, second, !play->habits.unique && !play->other.key);
 }
 
-static void advance_to(struct play *play, int64_t moment_us)
+static bool advance_to(struct play *play, int64_t moment_us)
 {
     struct trial *trial = play->trial;
     int64_t wait_us = MAX(moment_us - trial_now_us(trial), 0);
@@ -204,10 +210,7 @@ static void advance_to(struct play *play, int64_t moment_us)
     trial->checking = true;
     settle_for(trial, wait_us);
     trial->checking = false;
-    /* Rows that were pruned meanwhile are no case's doing; further ones are the next one's. */
-    int64_t count;
-    if (play_count(play, &count))
-        play->count = MIN(play->count, count);
+    return play_finds_no_late_effect(play);
 }
 
 void play_expiry(struct play *play)
@@ -222,7 +225,8 @@ void play_expiry(struct play *play)
     struct operation operation;
     if (!begin(play, &operation))
         return;
-    advance_to(play, began_us + retention_us - margin_us);
+    if (!advance_to(play, began_us + retention_us - margin_us))
+        return;
     const struct response *early = send_once(play, "early", operation.variation);
     if (!early)
         return;
@@ -235,9 +239,9 @@ void play_expiry(struct play *play)
         docket_not_tried(docket, why);
     } else {
         g_autofree char *what = g_strdup_printf("a retry after %s, within the retention,", age);
-        if (!judge_replay(docket, operation.answer, early, what))
+        if (!judge_replay(docket, operation.answer, early, what) ||
+            !advance_to(play, began_us + retention_us + margin_us))
             return;
-        advance_to(play, began_us + retention_us + margin_us);
         const struct response *late = send_once(play, "late", operation.variation);
         if (late)
             judge_expired(docket, operation.answer, late, age,

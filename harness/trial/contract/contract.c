@@ -18,7 +18,7 @@ static void save_habits(const struct play *play)
     const struct habits *habits = &play->habits;
     json_t *baseline = play->trial->result->baseline;
     json_object_set_new(json_object_get(baseline, "rows"), play->docket.check->name,
-                        json_pack("[IIIbb]", (json_int_t)play->docket.unit,
+                        json_pack("[IIIbb]", (json_int_t)habits->first_unit,
                                   (json_int_t)habits->lag_us, (json_int_t)habits->unique,
                                   habits->renewable, habits->forgetful));
 }
@@ -32,7 +32,7 @@ static void recall_habits(struct play *play)
                     &unique, &renewable, &forgetful) != 0)
         return;
     play->docket.unit = unit;
-    play->habits = (struct habits){lag_us, renewable, (member_set)unique, forgetful};
+    play->habits = (struct habits){unit, lag_us, renewable, (member_set)unique, forgetful};
 }
 
 /* A fault makes a case of its own out of whichever operation it strikes. */
@@ -83,7 +83,7 @@ static bool judge(struct play *play, const struct response *response, int64_t be
 static bool judge_sample(struct play *play, const struct response *response)
 {
     struct docket *docket = &play->docket;
-    docket->unit = MAX(response->rise, 1);
+    docket->unit = play->habits.first_unit = MAX(response->rise, 1);
     g_autofree char *observed = response_text(docket, response);
     g_autofree char *text = answer_text(response->last);
     if (!answer_succeeded(response->last))
@@ -129,7 +129,10 @@ static bool accepts_new_operation(struct play *play, member_set unique)
     play->habits.unique = unique;
     const struct response *probe =
         play_send(play, "new-key", play_new_operation(play), SEND_ONCE, true);
-    return probe && response_accepted(probe);
+    if (!probe || !response_accepted(probe))
+        return false;
+    play->docket.unit = probe->rise;
+    return true;
 }
 
 /* An order may bring its own id, or a user an address, which no second one can have. */
@@ -137,9 +140,18 @@ static void find_new_operations(struct play *play)
 {
     const struct idempotent_spec *spec = play->docket.spec;
     bool found = accepts_new_operation(play, spec->unique);
-    for (guint i = 0; !found && !spec->unique && i < spec->content.members->len; i++)
+    const char *member = NULL;
+    for (guint i = 0; !found && !spec->unique && i < spec->content.members->len; i++) {
         found = accepts_new_operation(play, MEMBER_BIT(i));
+        member = spec->content.names->pdata[i];
+    }
     play->habits.renewable = found;
+    if (member && !play->stopped && is_clean_run(play))
+        lines_add(play->trial->result->notes,
+                  "%s: the sample is not carried out again with a new key, %s%s%s",
+                  play->docket.check->name,
+                  found ? "so each operation got its own `" : "whichever member changes; ",
+                  found ? member : "if several must, list them in `unique", "`");
 }
 
 static void play_twins(struct play *play)
@@ -233,11 +245,24 @@ static void list_cases(struct play *play)
     }
 }
 
+/* What came before must not be counted as a case's effect. */
+static bool let_earlier_work_end(struct play *play)
+{
+    struct trial *trial = play->trial;
+    if (trial->result->faults_struck > 0)
+        settle_finally(trial);
+    else if (trial->scenario->workload->len > 0)
+        settle_for(trial, affordable_us(trial, trial->scenario->settle_within_us));
+    settle_restart_horizon(trial);
+    settle_until(trial, play_is_idle, NULL);
+    return play_count(play, &play->count);
+}
+
 static void play_cases(struct play *play)
 {
     if (!is_clean_run(play))
         recall_habits(play);
-    if (play_count(play, &play->count))
+    if (!has_said_all(play) && let_earlier_work_end(play))
         play_case(play, API_FIRST_REQUEST, play_first_and_retry);
     if (!has_said_all(play))
         play_case(play, API_FIRST_REQUEST, find_new_operations);
@@ -250,15 +275,6 @@ static void play_cases(struct play *play)
     }
 }
 
-/* What came before must not be counted as a case's effect. */
-static void let_earlier_work_end(struct trial *trial)
-{
-    if (trial->scenario->workload->len > 0)
-        settle_for(trial, affordable_us(trial, trial->scenario->settle_within_us));
-    settle_restart_horizon(trial);
-    settle_until(trial, play_is_idle, NULL);
-}
-
 void contracts_play(struct trial *trial)
 {
     EACH (struct check_spec, check, trial->scenario->checks) {
@@ -267,26 +283,18 @@ void contracts_play(struct trial *trial)
         struct play *play = play_new(trial, check);
         g_ptr_array_add(trial->plays, play);
         play->stopped = trial->abandoned && trial->result->faults_struck > 0;
-        let_earlier_work_end(trial);
         play_cases(play);
     }
     /* Two checks may count the same table. */
     EACH (struct play, play, trial->plays)
-        if (!play->stopped && play_index + 1 < trial->plays->len)
+        if (play_index + 1 < trial->plays->len &&
+            ((struct play *)trial->plays->pdata[play_index + 1])->entries->len > 0)
             play_count(play, &play->count);
 }
 
 void contracts_conclude(struct trial *trial)
 {
-    EACH (struct play, play, trial->plays) {
-        int64_t count;
-        if (trial->result->findings->len > 0 || !play_count(play, &count) ||
-            count <= play->count + play->owed)
-            continue;
-        if (!play->docket.fault)
-            play->docket.subject = API_LOST_ANSWER;
-        docket_object(&play->docket, DEMAND_REQUIRED, VIOLATION_DUPLICATE_EFFECT,
-                      "a further effect came later",
-                      "the count of `effects` rose again after every request had had its effect");
-    }
+    EACH (struct play, play, trial->plays)
+        if (trial->result->findings->len == 0 && play->entries->len > 0)
+            play_finds_no_late_effect(play);
 }

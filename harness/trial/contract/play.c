@@ -94,29 +94,40 @@ bool play_is_idle(struct trial *trial, void *unused)
 struct awaited {
     struct play *play;
     int64_t count;
-    int64_t last_activity_us;
 };
 
 static bool effect_came(struct trial *trial, void *subject)
 {
     struct awaited *awaited = subject;
-    if (!play_is_idle(trial, NULL) || awaited->last_activity_us == trial->last_activity_us)
-        return false;
-    awaited->last_activity_us = trial->last_activity_us;
     int64_t count;
-    return !play_count(awaited->play, &count) || count >= awaited->count;
+    return play_is_idle(trial, NULL) &&
+           (!play_count(awaited->play, &count) || count >= awaited->count);
+}
+
+/* An operation may do one part at once, and leave another to a worker. */
+static bool more_follows(struct play *play)
+{
+    struct trial *trial = play->trial;
+    int64_t before, after;
+    if (!play_count(play, &before))
+        return false;
+    settle_for(trial, affordable_us(trial, trial->scenario->settle_within_us / 2));
+    return play_count(play, &after) && after != before;
 }
 
 static void await_effects(struct play *play, bool owed)
 {
     struct trial *trial = play->trial;
     int64_t answered_us = trial_now_us(trial), count;
-    struct awaited awaited = {play, play->count + play->docket.unit, -1};
+    struct awaited awaited = {play, play->count + play->docket.unit};
     if (owed && !effect_came(trial, &awaited)) {
         settle_until(trial, effect_came, &awaited);
         if (play_count(play, &count) && count > play->count && !trial->result->faults_struck)
             play->habits.lag_us = MAX(play->habits.lag_us, trial_now_us(trial) - answered_us + 1);
     }
+    bool learning = !trial->order->baseline && play->operations == 0;
+    if (owed && learning && play->habits.lag_us == 0)
+        play->habits.lag_us = more_follows(play);
     if (play->habits.lag_us == 0)
         return;
     /* An effect that is not owed would take as long as one that is. */
@@ -213,6 +224,7 @@ const struct response *play_send(struct play *play, const char *name, struct var
     if (play->stopped || !play_count(play, &play->count))
         return NULL;
     response->rise = play->count - before;
+    play->operations += response->rise > 0;
     if (manner == SEND_ONCE && response->last->status == 429) {
         play->stopped = true;
         docket_doubt(&play->docket, CASE_NOT_TRIED, "rate-limited",
@@ -233,4 +245,27 @@ const struct response *play_join(struct play *play, const struct response *first
     both->rise = first->rise + second->rise;
     both->unanswered = second->unanswered;
     return both;
+}
+
+bool play_finds_no_late_effect(struct play *play)
+{
+    int64_t expected = play->count + play->owed;
+    if (!play_count(play, &play->count))
+        return false;
+    int64_t late = play->count - expected;
+    if (late <= 0)
+        return true;
+    struct docket docket = play->docket;
+    if (!docket.fault)
+        docket.subject = API_LOST_ANSWER;
+    docket.result = play->trial->result;
+    const char *observed = "a further effect came later";
+    play->stopped = true;
+    if (late >= play->operations && play->trial->result->faults_struck == 0)
+        return docket_doubt(&docket, CASE_INCONCLUSIVE, observed,
+                            "the count of `effects` rose long after the answers; if each request "
+                            "does that, raise the scenario's `settle_within`");
+    return docket_object(
+        &docket, DEMAND_REQUIRED, VIOLATION_DUPLICATE_EFFECT, observed,
+        "the count of `effects` rose again after every request had had its effect");
 }

@@ -6,10 +6,11 @@
 
 /* What the clean run finds out about the API, for the trials in which a fault gets in the way. */
 struct habits {
-    int64_t lag_us;    /* From an answer to its effect. */
-    bool renewable;    /* Further operations can be made from the sample, */
-    member_set unique; /* by changing these members. */
-    bool forgetful;    /* It keeps keys for less than was guessed. */
+    int64_t first_unit; /* The first operation may make more, such as its customer. */
+    int64_t lag_us;     /* From an answer to its effect. */
+    bool renewable;     /* Further operations can be made from the sample, */
+    member_set unique;  /* by changing these members. */
+    bool forgetful;     /* It keeps keys for less than was guessed. */
 };
 
 struct play {
@@ -19,6 +20,7 @@ struct play {
     GPtrArray *entries, *responses, *lists; /* All that was sent and heard. */
     int64_t count;                          /* Of effects, when the last response was over. */
     int64_t owed;                           /* An undecided operation may yet add this much. */
+    unsigned operations;                    /* That took effect. */
     unsigned keys, serials;                 /* Used so far. */
     unsigned faults_seen;
     int64_t count_at_fault; /* -1 until it is known. */
@@ -45,6 +47,9 @@ bool play_is_idle(struct trial *trial,
  * NULL stops the play. */
 const struct response *play_send(struct play *play, const char *name, struct variation variation,
                                  enum manner manner, bool is_new);
+
+/* After time has passed without requests. Rows that were pruned meanwhile do no harm. */
+bool play_finds_no_late_effect(struct play *play);
 
 /* The two as one, for the requests of one key. */
 const struct response *play_join(struct play *play, const struct response *first,

@@ -82,6 +82,14 @@ Test(apis, effects_that_come_after_the_answer_are_waited_for)
     expect_output("lost-answer: a retry with the same key took effect again");
 }
 
+Test(apis, a_late_part_of_an_effect_is_told_from_a_late_repeat)
+{
+    crashwindow(INCONCLUSIVE, ORDERS("ietf", "follows-up") ORDER NO_FAULTS "--retention 10m");
+    expect_output("pass lost-answer\npass twins-at-once\npass other-content\npass expiry");
+    crashwindow(FAILED, ORDERS("ietf", "queues-again") ORDER NO_FAULTS "--retention 10m");
+    expect_output("FAIL lost-answer");
+}
+
 Test(apis, requests_without_a_key_are_not_retries_of_each_other)
 {
     crashwindow(FAILED, ORDERS("stripe", "empty-key") ORDER NO_FAULTS);
