@@ -3,6 +3,8 @@
 
 #include "reports/story.h"
 
+#include <string.h>
+
 static char *arrival_key(const struct history_event *event)
 {
     if (event->kind != EVENT_STEP || event->outcome != OUTCOME_ARRIVED || event_is_minor(event))
@@ -40,6 +42,7 @@ enum suspect {
     SENT_AGAIN,
     FIRST_CARRIER,
     LAST_CARRIER,
+    QUOTED_REPLY,
     LAST_REPLY,
     STRUCK,
     SUSPECT_COUNT
@@ -54,14 +57,29 @@ static const enum suspect suspects[VIOLATION_KIND_COUNT][5] = {
     [VIOLATION_OUT_OF_ORDER] = {FIRST_CARRIER, STRUCK},
     [VIOLATION_STUCK] = {STRUCK},
     [VIOLATION_PARKED] = {LAST_CARRIER, STRUCK},
-    [VIOLATION_RECEIPT] = {LAST_REPLY, STRUCK},
+    [VIOLATION_RECEIPT] = {QUOTED_REPLY, LAST_REPLY, STRUCK},
     [VIOLATION_INVARIANT] = {EXTRA_COMMIT, STRUCK},
 };
+
+static bool names_request(const char *message, const struct history_event *reply)
+{
+    g_autofree char *quoted = g_strdup_printf("\"%s\"", reply->label);
+    return strstr(message, quoted);
+}
+
+/* A message gives the status that came before the one that was wanted. */
+static char *first_status(const char *message)
+{
+    g_auto(GStrv) parts = g_regex_split_simple(" ([1-5]\\d\\d)\\b", message, G_REGEX_RAW, 0);
+    return g_strdup(parts[0] ? parts[1] : NULL);
+}
 
 const struct history_event *offending_step(const struct violation *violation,
                                            const struct trial_result *clean)
 {
     const struct history *history = violation->trial->history;
+    const char *message = violation->finding->message;
+    g_autofree char *status = first_status(message);
     const struct history_event *found[SUSPECT_COUNT] = {0};
     g_autoptr(GHashTable) extra = steps_beyond(history, clean ? clean->history : history);
     EACH (const struct history_event, event, history->events) {
@@ -69,13 +87,15 @@ const struct history_event *offending_step(const struct violation *violation,
             continue;
         bool carries = event->witness && event->outcome == OUTCOME_ARRIVED &&
                        g_strcmp0(event->witness, violation->finding->subject) == 0;
+        bool answers = event->step == STEP_REPLY && (carries || names_request(message, event));
         const bool fits[SUSPECT_COUNT] = {
             [CALLED_AGAIN] = carries && event->again && event->step == STEP_CALL,
             [EXTRA_COMMIT] = event->step == STEP_COMMIT && g_hash_table_contains(extra, event),
             [SENT_AGAIN] = carries && event->again,
             [FIRST_CARRIER] = carries && !found[FIRST_CARRIER],
             [LAST_CARRIER] = carries,
-            [LAST_REPLY] = event->step == STEP_REPLY,
+            [QUOTED_REPLY] = answers && g_strcmp0(event->detail, status) == 0,
+            [LAST_REPLY] = answers,
         };
         for (int suspect = 0; suspect < SUSPECT_COUNT; suspect++)
             found[suspect] = fits[suspect] ? event : found[suspect];
@@ -159,8 +179,8 @@ static const struct {
       "Park a message only when the receiver rejects it for what it is. Retry all else."}},
     {VIOLATION_RECEIPT,
      ANY,
-     {"A repeated request was run again, or refused, where the first answer should have been "
-      "repeated; or a key was matched without regard to the request's content.",
+     {"A repeat was run again or refused, where it should have got the first answer; or requests "
+      "with one key were compared by their raw bytes, or not at all.",
       "Store the key, a fingerprint of the content and the answer in the same transaction as the "
       "effect, and answer repeats from there."}},
     {VIOLATION_INVARIANT,

@@ -8,7 +8,7 @@
     "signature(?:-256)?|"                                                                          \
     "session[-_]?id|(?:api|access|secret|private|signing|encryption|auth|master|account)[-_]?key"
 #define NAME "(?:" WORDS "|password[-_]?(?:hash|digest|confirmation))"
-#define HEADER "(?:authorization|cookies?)"
+#define HEADER "(?:authorization|cookies?|\\bx-auth|\\bx-session)"
 
 /* JSON inside JSON escapes its quotes, and a row as text doubles them. A value that was cut short
  * has no closing quote. */
@@ -107,7 +107,7 @@ static bool may_hold_one(const char *text)
 {
     static GRegex *regex;
     return g_regex_match(compiled(&regex, "pass|pwd|secret|token|jwt|credential|signature|session|"
-                                          "key|authorization|cookie|bearer|basic |://|-u|crypt|"
+                                          "key|auth|cookie|bearer|basic |://|-u|crypt|"
                                           "identified|eyJ|whsec_|k_live|k_test|gh._|xox|AKIA"),
                          text, 0, NULL);
 }

@@ -62,14 +62,14 @@ function scenarioList() {
 }
 
 /** @param {Scenario} scenario */
-function evidence({counts, tables, notes}) {
+function evidence({counts, tables}) {
     const rows = Object.entries(counts).map(
         ([check, each]) => [check, ...COUNTED.map(name => numbers.format(each[name]))]);
     const columns = ['check', ...COUNTED.map(name => name.replace('_', ' '))];
     const parts = [
         ...tables.map(tableOf),
         rows.length > 0 && tableOf({title: 'Deliveries, summed over the trials', columns, rows}),
-        notes.length > 0 && el('div', el('h4', 'Notes'), ...notes.map(note => el('p', note))),
+
     ];
     return parts.some(Boolean) && el('section.card', el('h3', 'What was checked'), ...parts);
 }
@@ -85,21 +85,24 @@ function showScenario(scenario) {
     shown = {scenario, tree, open};
     const map = tree.below &&
         el('section.card', el('h3', 'Windows against faults'),
-           el('p.dim', 'Each cell is a trial: click it, or use the arrow keys and Enter.'),
+           el('p.dim', 'Each cell is a trial: click it, or use the arrow keys and Enter.',
+              [...tree.below.values()].some(({below}) => below) &&
+                  ' Trials with further faults are inside the cell of their first.'),
            faultMap(tree.below, fault => open([fault]), namesOf(scenario.windows)));
     // A contract's cases say more than the map does.
     const hasCases = scenario.tables.some(({columns}) => columns.includes('status'));
     const clean =
         scenario.clean && !scenario.violations.length && diagram('The clean run', scenario.clean);
-    stage.replaceChildren(
-        el('div',
-           el('div.title', el('h2', scenario.name),
-              el('span.dim', `${scenario.file} · ${scenario.effort}`)),
-           report.scenarios.length > 1 && totalTiles([scenario]),
-           ...scenario.reasons.map(reason => el(`p.notice.${scenario.verdict}`, reason)),
-           ...scenario.violations.map(violationCard),
-           ...hasCases ? [evidence(scenario), map] : [map, evidence(scenario)],
-           clean && el('section.card.solo', clean)));
+    stage.replaceChildren(el(
+        'div',
+        el('div.title', el('h2', scenario.name),
+           el('span.dim', `${scenario.file} · ${scenario.effort}`)),
+        report.scenarios.length > 1 && totalTiles([scenario]),
+        ...scenario.reasons.map(reason => el(`p.notice.${scenario.verdict}`, reason)),
+        scenario.notes.length > 0 && el('ul.notes', ...scenario.notes.map(note => el('li', note))),
+        ...scenario.violations.map(violationCard),
+        ...hasCases ? [evidence(scenario), map] : [map, evidence(scenario)],
+        clean && el('section.card.solo', clean)));
     for (const link of document.querySelectorAll('nav a'))
         link.setAttribute('aria-current', String(link.getAttribute('href') === address));
 }

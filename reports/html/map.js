@@ -218,10 +218,12 @@ function faultMap(branches, open, order = []) {
         showMore();
     });
     showMore();
+    const table = el('table', mapHead(columns), body);
+    table.style.setProperty('--columns', String(columns.length));
     const worthFiltering = troubled.length > 0 && troubled.length < all.length;
     return el(
         'div.map',
         el('div.tools', legend(looks),
            worthFiltering && el('label', filter, 'Only windows with trouble')),
-        el('div.scroll', el('table', mapHead(columns), body)), more);
+        el('div.scroll', table), more);
 }

@@ -102,7 +102,7 @@ function tiles(counts, oldestPendingMs, broken, extent = 'over all trials') {
     /** @type {(name: string, hint: string, tone?: string) => Node} */
     const count = (name, hint, tone) => counts ?
         tile(name.replace('_', ' '), numbers.format(counts[name]), hint, counts[name] > 0 && tone) :
-        tile(name.replace('_', ' '), '–', 'not counted');
+        tile(name.replace('_', ' '), '–', 'no delivery check');
     return el(
         'dl.tiles', count('attempts', extent),
         count('duplicate_attempts', 'normal after a crash', 'again'),

@@ -97,6 +97,21 @@ Test(diagrams, every_kind_has_a_usual_cause_after_every_fault)
         }
 }
 
+Test(diagrams, a_wrong_answer_is_blamed_on_the_reply_that_gave_it)
+{
+    struct trial_result *trial = trial_result_new("");
+    add_step(trial, "api", STEP_REPLY, "save", "201");
+    const struct history_event *wrong = add_step(trial, "api", STEP_REPLY, "save", "409");
+    add_step(trial, "api", STEP_REPLY, "save", "201");
+    add_step(trial, "api", STEP_REPLY, "other", "409");
+    struct finding *finding = finding_new("receipts", VIOLATION_RECEIPT, NULL,
+                                          g_strdup("request \"save\" was answered 409, not 201"));
+    g_ptr_array_add(trial->findings, finding);
+    cr_expect_eq(offending_step(&(struct violation){.finding = finding, .trial = trial}, NULL),
+                 wrong);
+    trial_result_free(trial);
+}
+
 Test(diagrams, a_summary_stays_under_githubs_limit)
 {
     g_autoptr(RunResult) run = run_result_new();

@@ -19,6 +19,7 @@ Test(secrets, one_that_nobody_noted_is_known_by_how_it_is_written)
         {"{\"Cookie\": \"a=b; c=d\", \"n\": 1}", "{\"Cookie\": \"" H "\", \"n\": 1}"},
         {"{ cookie: 'a=b', n: 1 }", "{ cookie: '" H "', n: 1 }"},
         {"[('Authorization', 'xyz'), ('n', '1')]", "[('Authorization', '" H "'), ('n', '1')]"},
+        {"X-Auth: abc", "X-Auth: " H},
         {"sent bearer abc.def", "sent bearer " H},
         {"sent Basic YWRhOnB3ZA==", "sent Basic " H},
         {"postgres://app:p@ss@db:5432/shop", "postgres://app:" H "@db:5432/shop"},
