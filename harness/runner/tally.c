@@ -103,6 +103,17 @@ static void add_reason(struct tally *tally, const char *reason, const char *sche
     lines_add(tally->result->reasons, "%s (in %s)", reason, schedule_name(schedule));
 }
 
+/* The clean run has every row, in order, but is counted last if it failed. */
+static void add_cases(struct scenario_result *result, const struct trial_result *trial)
+{
+    g_autoptr(GPtrArray) later = *trial->schedule ? NULL : g_steal_pointer(&result->cases);
+    if (later)
+        result->cases = cases_new();
+    cases_merge(result->cases, trial->cases);
+    if (later)
+        cases_merge(result->cases, later);
+}
+
 static void count(struct tally *tally, const struct trial_summary *summary,
                   const struct trial_result *trial)
 {
@@ -112,7 +123,7 @@ static void count(struct tally *tally, const struct trial_summary *summary,
         EACH (const struct counts, counts, trial->counts)
             add_counts(total_for(result->counts, counts->check), counts);
     }
-    cases_merge(result->cases, trial->cases);
+    add_cases(result, trial);
     EACH (const char, reason, trial->reasons)
         add_reason(tally, reason, summary->schedule);
     EACH (const char, note, trial->notes) {

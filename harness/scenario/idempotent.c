@@ -23,9 +23,13 @@ static bool read_sample_request(struct loader *loader, const struct node *node, 
     if (!node_get(node, "method"))
         spec->request.method = scenario_text(loader->scenario, "POST");
     content_init(&spec->content, loader->scenario, &spec->request);
-    return spec->content.root || spec->content.syntax != LANDING_JSON || !spec->content.text ||
-           strstr(spec->content.text, "${") ||
-           LOADER_FAIL(loader, node, "request: the body is not the JSON that its type promises");
+    const char *body = spec->content.text;
+    if (spec->content.root || spec->content.syntax != LANDING_JSON || !body || strstr(body, "${"))
+        return true;
+    json_error_t problem;
+    g_autoptr(json_t) json =
+        json_loads(body, JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &problem);
+    return json || LOADER_FAIL(loader, node, "request: the body is not JSON: %s", problem.text);
 }
 
 static bool read_profile(struct loader *loader, const struct node *node, void *member)

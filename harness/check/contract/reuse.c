@@ -139,7 +139,13 @@ void judge_expired(const struct docket *docket, const struct answer *first,
     g_autofree char *observed = g_strdup_printf("kept at %s; later %s", age, after);
     /* Content that can be used only once fails as any new request with it would. */
     bool turned_away = again->rise == 0 && (answer_refused(again->last) || !repeatable);
-    if (turned_away || response_accepted(again) ||
-        judge_replay(docket, first, again, "a key past its retention was not done anew, and"))
+    /* The draft lets an API insist on fresh keys, but 409 says to try again. */
+    if (turned_away && repeatable &&
+        (again->last->status == 409 || docket->profile->fixes_retention))
+        docket_object(docket, DEMAND_ADVISED, VIOLATION_STUCK, observed,
+                      "a key past its retention is neither replayed nor done anew: it got %d",
+                      again->last->status);
+    else if (turned_away || response_accepted(again) ||
+             judge_replay(docket, first, again, "a key past its retention was not done anew, and"))
         docket_pass(docket, observed);
 }

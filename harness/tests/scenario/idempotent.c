@@ -96,6 +96,6 @@ Test(idempotent, what_would_test_nothing_is_refused)
     expect_refusal(CHECK("json: 1", "skip: lost-answer"), "unknown case");
     expect_refusal(CHECK("expect: 201", ""), "each case sets its own \"expect\"");
     expect_refusal(CHECK("headers: {Content-Type: application/json}, body: '{a'", ""),
-                   "not the JSON");
+                   "is not JSON: string or");
     expect_refusal(API "workload: [check: {c: {idempotent: {}}}]", "put it under `checks`");
 }
