@@ -7,7 +7,8 @@
 #define TEST_SECRET "whsec_Y3Jhc2h3aW5kb3cgdGVzdCBzZWNyZXQh"
 
 static struct {
-    char *messages, *path, *topic, *broker, *effects, *sign, *secret, *expect, *replicas, *sample;
+    char *messages, *path, *topic, *broker, *exchange, *effects, *sign, *secret, *expect, *replicas,
+        *sample;
     char **headers, **ignore;
     gboolean reorder;
 } given;
@@ -20,6 +21,8 @@ static const GOptionEntry options[] = {
      "Or publish them to this stream, queue or topic", "NAME"},
     {"broker", 0, 0, G_OPTION_ARG_FILENAME, &given.broker,
      "The broker that holds --topic (default: redis)", "NAME"},
+    {"exchange", 0, 0, G_OPTION_ARG_FILENAME, &given.exchange,
+     "On RabbitMQ, publish to this exchange, with --topic as the routing key", "NAME"},
     {"effects", 0, 0, G_OPTION_ARG_FILENAME, &given.effects,
      "A query for what must not change (default: all tables and calls to sinks)", "SQL"},
     {"ignore", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.ignore,
@@ -51,6 +54,8 @@ static bool check_given(GError **error)
     if (given.path && given.broker)
         return FAIL(error,
                     "--broker goes with --topic; to give a webhook handler one, use --server");
+    if (given.exchange && g_strcmp0(given.broker, "rabbitmq") != 0)
+        return FAIL(error, "--exchange goes with --broker rabbitmq");
     if (given.topic && (given.sign || given.expect))
         return FAIL(error, "--sign and --expect go with --path");
     return !given.secret || given.sign || FAIL(error, "--secret needs --sign");
@@ -95,6 +100,7 @@ static bool add_stream(json_t *messages, json_t *scenario, GError **error)
     oneline_section(scenario, broker);
     oneline_set(messages, "to", broker);
     oneline_set(messages, "topic", given.topic);
+    oneline_set(messages, "exchange", given.exchange);
     return true;
 }
 

@@ -107,6 +107,14 @@ static char *examine_redis(struct visit *visit, GError **error)
     return NULL;
 }
 
+static char *examine_rabbitmq(struct visit *visit, GError **error)
+{
+    g_autofree char *program = rabbitmq_find_program(error);
+    if (program && !server_user_can(visit, "-x", program))
+        (void)FAIL(error, "the servers' user may not run %s", program);
+    return *error ? NULL : g_steal_pointer(&program);
+}
+
 static char *examine_kafka(struct visit *visit, GError **error)
 {
     (void)visit;
@@ -118,9 +126,9 @@ static const struct {
     char *(*examine)(struct visit *visit, GError **error);
     const char *server; /* If set, only a scenario with this server needs it. */
 } needs[] = {
-    {"kernel", examine_kernel, NULL},       {"temporary folder", examine_folder, NULL},
-    {"PostgreSQL", examine_postgres, NULL}, {"Redis", examine_redis, "redis"},
-    {"Kafka", examine_kafka, "kafka"},
+    {"kernel", examine_kernel, NULL},           {"temporary folder", examine_folder, NULL},
+    {"PostgreSQL", examine_postgres, NULL},     {"Redis", examine_redis, "redis"},
+    {"RabbitMQ", examine_rabbitmq, "rabbitmq"}, {"Kafka", examine_kafka, "kafka"},
 };
 
 static bool has_server(const struct scenario *scenario, const char *name)

@@ -28,3 +28,7 @@ set_tests_properties(example-tests PROPERTIES LABELS slow TIMEOUT 3600)
 # These need KAFKA_HOME, Java, Go and kcat.
 add_system_test(kafka-tests kafka)
 set_tests_properties(kafka-tests PROPERTIES LABELS slow TIMEOUT 3600)
+
+# These need RabbitMQ, pika and Node.
+add_system_test(rabbitmq-tests rabbitmq)
+set_tests_properties(rabbitmq-tests PROPERTIES LABELS slow TIMEOUT 3600)

@@ -35,9 +35,9 @@ char *stray_connection(const struct rig *rig)
         return NULL;
     g_autofree char *address = text_excerpt(
         page->stray_address, strnlen(page->stray_address, sizeof page->stray_address), 120);
-    return g_strdup_printf(
-        "%s went round the proxy, to %s; it must use DATABASE_URL, REDIS_URL or a ${NAME.url}", who,
-        address);
+    return g_strdup_printf("%s went round the proxy, to %s; it must use DATABASE_URL, REDIS_URL, "
+                           "AMQP_URL or a ${NAME.url}",
+                           who, address);
 }
 
 static GHashTable *table_by_text(GDestroyNotify free_value)

@@ -65,6 +65,8 @@ static void put_servers(GString *yaml, const struct guess *guess)
                   "  # setup: psql -c \"SELECT pg_create_logical_replication_slot('NAME', "
                   "'pgoutput')\"\n");
     g_string_append(yaml, guess->redis ? "redis: {}\n" : "# redis: {}\n");
+    if (guess->rabbitmq)
+        g_string_append(yaml, "rabbitmq: {} # At $AMQP_URL.\n");
 }
 
 static void put_sinks(GString *yaml, const struct guess *guess)

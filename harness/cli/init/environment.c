@@ -19,20 +19,21 @@ enum { SINKS_MAX = 16, VARIABLES_MAX = 64 };
 /* The first row that fits decides. Without a value, the variable is left alone. */
 static const struct {
     const char *name, *value;
-    bool redis; /* The row is only for a project that uses it. */
 } addresses[] = {
-    {GIVEN, NULL, false},
-    {"JDBC.*URL$|DATASOURCE_URL$", "jdbc:postgresql://${postgres.host}:${postgres.port}/postgres",
-     false},
-    {DB URL "|^DIRECT_URL$", "${postgres.url}", false},
-    {DB "HOST(NAME)?$", "${postgres.host}", false},
-    {DB "PORT$", "${postgres.port}", false},
-    {DB "(USER|USERNAME|PASS|PASSWORD|NAME|DB|DATABASE)$", "postgres", false},
-    {"(REDIS|BROKER|CACHE)_" URL "|RESULT_BACKEND$", "${redis.url}", true},
-    {"REDIS_ADDR(ESS)?$", "${redis.host}:${redis.port}", true},
-    {"REDIS_HOST$", "${redis.host}", true},
-    {"REDIS_PORT$", "${redis.port}", true},
-    {"REDIS|BROKER|CACHE|AMQP|RABBIT|KAFKA|MONGO|MYSQL", NULL, false},
+    {GIVEN, NULL},
+    {"JDBC.*URL$|DATASOURCE_URL$", "jdbc:postgresql://${postgres.host}:${postgres.port}/postgres"},
+    {DB URL "|^DIRECT_URL$", "${postgres.url}"},
+    {DB "HOST(NAME)?$", "${postgres.host}"},
+    {DB "PORT$", "${postgres.port}"},
+    {DB "(USER|USERNAME|PASS|PASSWORD|NAME|DB|DATABASE)$", "postgres"},
+    {"(REDIS|BROKER|CACHE)_" URL "|RESULT_BACKEND$", "${redis.url}"},
+    {"REDIS_ADDR(ESS)?$", "${redis.host}:${redis.port}"},
+    {"REDIS_HOST$", "${redis.host}"},
+    {"REDIS_PORT$", "${redis.port}"},
+    {"(AMQP|RABBIT(MQ)?|BROKER)_" URL, "${rabbitmq.url}"},
+    {"(AMQP|RABBIT(MQ)?)_HOST(NAME)?$", "${rabbitmq.host}"},
+    {"(AMQP|RABBIT(MQ)?)_PORT$", "${rabbitmq.port}"},
+    {"REDIS|BROKER|CACHE|AMQP|RABBIT|KAFKA|MONGO|MYSQL", NULL},
 };
 
 static bool is_open(const struct guess *guess, const char *name)
@@ -62,11 +63,17 @@ static void add_sink(struct guess *guess, const char *variable, const char *path
     set(guess, variable, guess_own(guess, g_strdup_printf("${%s.url}%s", name, path)));
 }
 
+static bool names_unused_broker(const struct guess *guess, const char *value)
+{
+    return value && ((!guess->redis && strstr(value, "${redis.")) ||
+                     (!guess->rabbitmq && strstr(value, "${rabbitmq.")));
+}
+
 /* True if the name is about a server. */
 static bool point_at_server(struct guess *guess, const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(addresses); i++) {
-        if ((addresses[i].redis && !guess->redis) ||
+        if (names_unused_broker(guess, addresses[i].value) ||
             !g_regex_match_simple(addresses[i].name, name, 0, 0))
             continue;
         if (addresses[i].value && is_open(guess, name))
@@ -95,8 +102,10 @@ void guess_environment(struct guess *guess)
 {
     g_auto(GStrv) words = read_env_file(guess);
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
-    for (char **word = words; word && *word; word += 2)
+    for (char **word = words; word && *word; word += 2) {
         guess->redis |= g_strcmp0(env_value_server(word[1]), "redis") == 0;
+        guess->rabbitmq |= g_strcmp0(env_value_server(word[1]), "rabbitmq") == 0;
+    }
     for (char **word = words; word && *word; word += 2) {
         g_autoptr(GUri) url = g_uri_parse(word[1], G_URI_FLAGS_ENCODED, NULL);
         if (url && g_str_has_prefix(g_uri_get_scheme(url), "http"))

@@ -81,6 +81,12 @@ struct guess *guess_new(const char *project)
         guess, project_shows(project, (struct sign){.dependency = "(io|go-)?redis|bull(mq)?|rq|"
                                                                   "redigo|jedis|lettuce-core|"
                                                                   "[\\w-]+-data-redis"}));
+    guess->rabbitmq = guess_own(
+        guess, project_shows(
+                   project,
+                   (struct sign){
+                       .dependency =
+                           "(aio[-_])?pika|amqplib|amqp091-go|amqp-client|[\\w-]+-starter-amqp"}));
     guess->replicates = reads_the_log(guess);
     guess_programs(guess);
     guess_migrations(guess);

@@ -30,7 +30,7 @@ typedef struct guess {
     GPtrArray *schema;   /* char: files, or one folder. */
     const char *migrate;
     bool replicates; /* It reads the write-ahead log. */
-    bool redis;
+    bool redis, rabbitmq;
     const char *env_file;
     const char *env_file_mistake; /* Why there is no `env_file`, though there is a .env. */
     const char *pending, *parked;

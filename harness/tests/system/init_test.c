@@ -204,3 +204,19 @@ Test(init, schema_prints_the_file_in_the_docs)
     g_autofree char *file = read_file(SOURCE_DIR "/docs/scenario.schema.json");
     cr_expect_str_eq(printed, file);
 }
+
+Test(init, a_rabbitmq_client_gets_its_broker)
+{
+    EXPECT_DRAFT("rabbitmq: {}\nRABBITMQ_HOST\n${rabbitmq.host}", "requirements.txt",
+                 "pika==1.3.2\n", "app.py", "host = os.environ['RABBITMQ_HOST']\n");
+}
+
+/* Plain tests run with and without it. */
+Test(init, doctor_finds_rabbitmq_or_says_how_to_install_it)
+{
+    crashwindow(PASS, "doctor");
+    expect_output(
+        access("/usr/lib/rabbitmq/bin/rabbitmq-server", X_OK) == 0
+            ? "ok RabbitMQ: /"
+            : "optional RabbitMQ: rabbitmq-server is not installed. On Debian: apt install");
+}
