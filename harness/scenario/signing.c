@@ -22,15 +22,15 @@ static bool read_secret(struct loader *loader, const struct node *node, void *me
     static const char prefix[] = "whsec_";
     struct sign_spec *sign = member;
     if (!*node->text || has_control_character(node->text) || node_is_null(node))
-        return LOADER_FAIL(loader, node, "secret: expected one line of text");
+        return LOADER_FAIL(loader, node, "sign: the secret must be one line of text");
     sign->key = scenario_text(loader->scenario, node->text);
     sign->key_size = strlen(sign->key);
     if (sign->scheme != SIGN_STANDARD)
         return true;
     const char *digits = node->text + (g_str_has_prefix(node->text, prefix) ? strlen(prefix) : 0);
     if (!g_regex_match_simple("^([A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2,4}={0,2}$", digits, 0, 0))
-        return LOADER_FAIL(loader, node, "secret: expected base64, with or without %s before it",
-                           prefix);
+        return LOADER_FAIL(loader, node,
+                           "sign: the secret must be base64, with or without %s before it", prefix);
     g_autofree char *padded = g_strconcat(digits, &"==="[(strlen(digits) + 3) % 4], NULL);
     sign->key = scenario_own(loader->scenario, g_base64_decode(padded, &sign->key_size), g_free);
     return true;

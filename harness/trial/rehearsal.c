@@ -127,12 +127,31 @@ static void select_whole_beginning(struct stage *stage)
     json_object_set_new(stage->selection, "through", json_integer(last));
 }
 
+static const char *shelf_name(const struct stage *stage, bool whole)
+{
+    static const char *const names[2][2] = {{"some", "all"}, {"some careful", "all careful"}};
+    return names[stage->asked->careful][whole || !stage->selection];
+}
+
+/* Keeps what a run without faults left, for this lane's trials. NULL if it did not end well. */
+static json_t *shelve(struct stage *stage, struct trial *trial)
+{
+    json_t *rows = snapshot_of(trial);
+    if (!rows)
+        return NULL;
+    json_t *outcome = json_pack("{so so}", "rows", rows, "writes", writes_of(trial));
+    json_object_set_new(stage->rig->outcomes, shelf_name(stage, !stage->take.selection), outcome);
+    return outcome;
+}
+
 /* The sample may stand for the file only if it is accepted, and writes all that the file does.
  * Otherwise its messages need those before them. Returns the last clean run. */
 static struct trial *select_messages(struct stage *stage)
 {
     struct trial *trial = rehearse(stage, (struct take){0});
     if (!went_well(trial) || !can_leave_out(trial->scenario))
+        return trial;
+    if (!shelve(stage, trial))
         return trial;
     g_autoptr(json_t) firsts = first_writers(trial);
     stage->selection = json_pack("{s[]}", "extra");
@@ -145,12 +164,6 @@ static struct trial *select_messages(struct stage *stage)
     }
     select_whole_beginning(stage);
     return trial->error ? trial : rehearse(stage, (struct take){.selection = stage->selection});
-}
-
-static const char *shelf_name(const struct stage *stage, bool whole)
-{
-    static const char *const names[2][2] = {{"some", "all"}, {"some careful", "all careful"}};
-    return names[stage->asked->careful][whole || !stage->selection];
 }
 
 /* A consumer may treat the messages otherwise on another day. Then what differs is no noise. */
@@ -175,7 +188,7 @@ static struct trial_result *learn_outcome(struct stage *stage, struct trial *tri
 {
     const struct check_spec *check = trial->scenario->outcome;
     struct rehearsals *runs = &stage->runs;
-    runs->clean = snapshot_of(trial);
+    runs->clean = json_incref(json_object_get(shelve(stage, trial), "rows"));
     runs->writes = writes_of(trial);
     runs->sent = snapshot_of_sent(trial);
     g_autoptr(TrialResult) result = trial_finish(trial, error);
@@ -185,8 +198,7 @@ static struct trial_result *learn_outcome(struct stage *stage, struct trial *tri
     if (!runs->shifted || trial->error)
         return trial_finish(trial, error);
     json_object_set_new(result->baseline, "rules", outcome_learn(check, runs, result));
-    json_object_set_new(stage->rig->outcomes, shelf_name(stage, false),
-                        json_pack("{sO sO}", "rows", runs->clean, "writes", runs->writes));
+
     trial_end(trial);
     return g_steal_pointer(&result);
 }
@@ -214,14 +226,10 @@ static json_t *own_clean_run(struct stage *stage, bool whole, GError **error)
         return json_object_get(stage->rig->outcomes, name);
     struct trial *trial =
         rehearse(stage, (struct take){.selection = whole ? NULL : stage->selection});
-    json_t *rows = snapshot_of(trial);
-    if (rows) {
-        json_object_set_new(stage->rig->outcomes, name,
-                            json_pack("{so so}", "rows", rows, "writes", writes_of(trial)));
-    } else if (trial->error) {
+    json_t *outcome = shelve(stage, trial);
+    if (trial->error)
         trial_finish(trial, error);
-    }
-    return json_object_get(stage->rig->outcomes, name);
+    return outcome;
 }
 
 static struct trial_result *run_faulted(struct stage *stage, GError **error)
