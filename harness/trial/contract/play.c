@@ -65,8 +65,9 @@ bool play_count(struct play *play, int64_t *count)
 struct variation play_new_operation(struct play *play)
 {
     /* Two steps apart, since other content is one step from its operation's. */
-    return (struct variation){.key = ++play->keys,
-                              .rewrite = {play->habits.unique, 2 * play->serials++}};
+    return (struct variation){
+        .key = ++play->keys,
+        .rewrite = {.unique = play->habits.unique, .serial = 2 * play->serials++}};
 }
 
 /* Whether the effect is there before the client tries again tells a lost answer from an early
