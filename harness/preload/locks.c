@@ -21,14 +21,26 @@ EXPORT int pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *mu
     return result == ETIMEDOUT && nap_left_ns(&nap) > 0 ? 0 : result;
 }
 
+/* No call tells a condition's clock. glibc keeps it in one bit, which has moved even within a
+ * Debian release. So it is found in a new condition, where it is the only one that is set. */
+static clockid_t clock_of(const pthread_cond_t *condition)
+{
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_t steady;
+    pthread_cond_init(&steady, &attributes);
+    for (size_t i = 0; i < sizeof steady.__size; i++)
+        if (steady.__size[i] &&
+            (steady.__size[i] & __atomic_load_n(&condition->__size[i], __ATOMIC_RELAXED)))
+            return CLOCK_MONOTONIC;
+    return CLOCK_REALTIME;
+}
+
 EXPORT int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
                                   const struct timespec *deadline)
 {
-    /* No call tells a condition's clock. glibc keeps it in this bit (nptl/pthread_cond_init.c). */
-    enum { STEADY_CLOCK_BIT = 2 };
-    bool steady = __atomic_load_n(&condition->__data.__wrefs, __ATOMIC_RELAXED) & STEADY_CLOCK_BIT;
-    return pthread_cond_clockwait(condition, mutex, steady ? CLOCK_MONOTONIC : CLOCK_REALTIME,
-                                  deadline);
+    return pthread_cond_clockwait(condition, mutex, clock_of(condition), deadline);
 }
 
 EXPORT int cnd_timedwait(cnd_t *condition, mtx_t *mutex, const struct timespec *deadline)
