@@ -233,7 +233,7 @@ static const char *examine_wait(const struct clock *clock, struct thread *thread
     for (int looks = 1; !has_slot(clock, thread) && !go_timeout_us(thread->tid, &timeout_us);
          looks++)
         if (looks == 3)
-            return "makes timed system calls of its own from Go";
+            return "makes timed system calls of its own from Go, or hides its waits";
     thread->go_deadline_us = timeout_us == INT64_MAX ? 0 : clock_now_us(clock) + timeout_us;
     return NULL;
 }

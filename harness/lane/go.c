@@ -1,5 +1,6 @@
 #include "lane/go.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <signal.h>
@@ -28,6 +29,12 @@ static const struct timed_call {
 #endif
 };
 
+/* A thread that has just ended is as good as running. */
+static enum wait failure(void)
+{
+    return errno == EACCES || errno == EPERM || errno == ENOSYS ? WAIT_UNREADABLE : WAIT_RUNNING;
+}
+
 static enum wait read_timeout(pid_t tid, const struct timed_call *call, uint64_t argument,
                               int64_t *timeout_us)
 {
@@ -40,7 +47,7 @@ static enum wait read_timeout(pid_t tid, const struct timed_call *call, uint64_t
     struct timespec time;
     struct iovec ours = {&time, sizeof time}, theirs = {GSIZE_TO_POINTER(argument), sizeof time};
     if (process_vm_readv(tid, &ours, 1, &theirs, 1, 0) != sizeof time)
-        return WAIT_UNREADABLE;
+        return failure();
     *timeout_us = CLAMP(time.tv_sec, 0, INT32_MAX) * SECOND_US + time.tv_nsec / 1000 + 1;
     return call->wait;
 }
@@ -51,13 +58,13 @@ static enum wait read_wait(pid_t tid, int64_t *timeout_us)
     char path[64], text[256] = "", *next;
     g_snprintf(path, sizeof path, "/proc/%d/task/%d/syscall", tid, tid);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t size = fd < 0 ? 0 : read(fd, text, sizeof text - 1);
+    ssize_t size = fd < 0 ? -1 : read(fd, text, sizeof text - 1);
     if (fd >= 0)
         close(fd);
     *timeout_us = INT64_MAX;
     long number = strtol(text, &next, 10);
     if (next == text || number < 0)
-        return size > 0 ? WAIT_RUNNING : WAIT_UNREADABLE;
+        return size < 0 ? failure() : WAIT_RUNNING;
     uint64_t arguments[6];
     for (size_t i = 0; i < G_N_ELEMENTS(arguments); i++)
         arguments[i] = strtoull(next, &next, 16);
@@ -81,7 +88,8 @@ bool go_is_wakeable(pid_t pid)
 
 bool go_timeout_us(pid_t tid, int64_t *timeout_us)
 {
-    return read_wait(tid, timeout_us) != WAIT_FOREIGN;
+    enum wait wait = read_wait(tid, timeout_us);
+    return wait != WAIT_FOREIGN && wait != WAIT_UNREADABLE;
 }
 
 bool go_ring(pid_t tid, bool *rang)

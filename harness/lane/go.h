@@ -9,7 +9,8 @@
 bool go_is_wakeable(pid_t pid);
 
 /* How long the thread asked to sleep, or INT64_MAX. False if that is a timed wait of the program's
- * own, and not the runtime's: a signal would not bring that to its end. */
+ * own, and not the runtime's: a signal would not bring that to its end. Also if it cannot be seen.
+ */
 bool go_timeout_us(pid_t tid, int64_t *timeout_us);
 
 /* Wakes it if it has a time-out. False if it is running, and may be about to use an old one. */

@@ -101,8 +101,10 @@ static bool carries_work(const struct trial *trial, const struct step *step)
         trial_now_us(trial) - trial->last_activity_us < trial->scenario->settle_within_us;
     if (step->kind == STEP_DELIVER)
         return at_once;
-    return step->kind == STEP_COMMIT && (at_once || awaited) &&
-           shares_a_table_with_work(trial, step);
+    bool tables_unknown = !step->refusable; /* Of a procedure. */
+    return step->kind == STEP_COMMIT &&
+           (tables_unknown ? awaited
+                           : (at_once || awaited) && shares_a_table_with_work(trial, step));
 }
 
 /* A poll that keeps finding the same rows while nothing else happens is one read. */

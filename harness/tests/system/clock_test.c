@@ -83,6 +83,16 @@ Test(clock, a_full_batch_is_a_step_although_empty_ones_are_housekeeping)
     expect_steps("commit call publish", "commit a, call mailer, publish news");
 }
 
+Test(clock, a_procedure_that_polls_is_a_step_while_work_is_pending)
+{
+    write_file("take.sql", "CREATE TABLE a (v int);"
+                           "CREATE PROCEDURE take() LANGUAGE sql AS 'DELETE FROM a';");
+    RUN(PASS, "--faults kill", "postgres: {schema: take.sql}\nsinks: {mailer: {}}\n",
+        PUPPET("forever 'sleep 3' 'sql CALL take()'"),
+        "workload: [sql: INSERT INTO a VALUES (1)]\npending: TABLE a\n");
+    expect_steps("commit", "commit take");
+}
+
 #define POLL "redis.call('RPOPLPUSH', 'due', 'done') return ARGV[1]"
 
 Test(clock, a_script_that_finds_work_is_a_step_although_it_answers_as_when_idle)
