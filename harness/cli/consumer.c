@@ -119,6 +119,9 @@ static enum verdict consumer(char **operands, GError **error)
     if ((given.topic && !add_stream(messages, scenario, error)) ||
         !oneline_headers(messages, given.headers, error))
         return VERDICT_INCONCLUSIVE;
+    json_t *worker = json_object_get(json_object_get(scenario, "services"), "worker");
+    if (worker && given.sign)
+        json_object_set(worker, "env", json_object_get(service, "env"));
     json_object_set_new(scenario, "workload", json_pack("[{sO}]", "messages", messages));
 
     json_t *check =

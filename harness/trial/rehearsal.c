@@ -191,6 +191,7 @@ static struct trial_result *learn_outcome(struct stage *stage, struct trial *tri
     runs->clean = json_incref(json_object_get(shelve(stage, trial), "rows"));
     runs->writes = writes_of(trial);
     runs->sent = snapshot_of_sent(trial);
+    runs->housekeeping = stage->housekeeping;
     g_autoptr(TrialResult) result = trial_finish(trial, error);
     if (!result || !runs->clean)
         return g_steal_pointer(&result);

@@ -89,7 +89,7 @@ static struct overlap overlap_of(const json_t *values, GHashTable *set)
     return overlap;
 }
 
-static bool is_named_like_an_inbox(const char *table)
+bool is_named_like_an_inbox(const char *table)
 {
     return is_named(table, "inbox|dedup|idempoten|(processed|handled|seen|received|consumed)_("
                            "webhook_)?(event|message|webhook|id)|^(processed|handled|seen)_$");
@@ -132,8 +132,9 @@ bool is_named_like_a_log(const char *table)
 
 bool is_named_like_an_error_log(const char *table)
 {
-    return is_named(table, "(^|_)(errors?|failures|dup(licate)?s?|retries|redeliveries)_(logs?_)?$|"
-                           "(^|_)(failed|duplicate)_(event|message|job|webhook|deliverie)s_$");
+    return is_named(table,
+                    "(^|_)(errors?|failures|dup(licate)?s?|retries|redeliveries)_(logs?_)?$|"
+                    "(^|_)(failed|duplicate|rejected)_(event|message|job|webhook|deliverie)s_$");
 }
 
 bool only_records_deliveries(const struct subject *table)

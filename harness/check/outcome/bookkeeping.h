@@ -26,6 +26,7 @@ struct subject {
     const struct contents *contents;
 };
 
+bool is_named_like_an_inbox(const char *table);
 bool is_named_like_a_log(const char *table);
 bool is_named_like_an_error_log(const char *table);
 

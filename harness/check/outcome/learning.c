@@ -4,6 +4,7 @@
 #include "check/outcome/fields.h"
 #include "check/outcome/outcome.h"
 #include "check/rows.h"
+#include "model/leaves.h"
 
 #include <string.h>
 
@@ -123,15 +124,26 @@ static void mask_ignored(struct lesson *lesson, const char *table, json_t *masks
         }
 }
 
-/* A label may spell a name with or without its schema and quotes, and hides its generated parts. */
-static bool is_written_for_messages(const struct lesson *lesson, const char *table)
+/* A label may spell a name with or without its schema. */
+static bool is_among_labels(json_t *labels, const char *table)
 {
-    const char *bare = strrchr(table, '.') ? strrchr(table, '.') + 1 : table, *label;
-    json_t *count;
-    json_object_foreach (lesson->runs->writes, label, count)
-        if (strstr(label, bare))
+    const char *label;
+    json_t *unused;
+    json_object_foreach (labels, label, unused)
+        if (strstr(label, leaf_name(table)))
             return true;
-    return strpbrk(bare, G_CSET_DIGITS "+\"") != NULL;
+    return false;
+}
+
+/* A start may seed a table that messages then change inside a procedure, where no label shows it.
+ */
+static bool is_background(const struct rehearsals *runs, const char *table, const json_t *masks)
+{
+    const json_t *idle = json_object_get(runs->idle, table);
+    return !is_among_labels(runs->writes, table) &&
+           tables_differ(idle, json_object_get(runs->seed, table), NULL) &&
+           (is_among_labels(runs->housekeeping, table) ||
+            !tables_differ(idle, json_object_get(runs->clean, table), masks));
 }
 
 static bool differs_from_clean(const struct lesson *lesson, const json_t *run, const char *table)
@@ -155,14 +167,12 @@ static void learn_variation(struct lesson *lesson, const char *table, const json
         leave_out(lesson, IGNORED, table);
         return;
     }
-    if (!lesson->check->text && !is_written_for_messages(lesson, table) &&
-        tables_differ(json_object_get(runs->idle, table), json_object_get(runs->seed, table),
-                      NULL)) {
+    json_t *masks = varying_fields(rows, json_object_get(runs->shifted, table));
+    json_object_set_new(lesson->rules, table, masks);
+    if (!lesson->check->text && is_background(runs, table, masks)) {
         leave_out(lesson, BACKGROUND, table);
         return;
     }
-    json_t *masks = varying_fields(rows, json_object_get(runs->shifted, table));
-    json_object_set_new(lesson->rules, table, masks);
     const char *path;
     json_t *mask;
     json_object_foreach (masks, path, mask)
@@ -231,12 +241,22 @@ static void learn_records(struct lesson *lesson)
     json_t *value;
     json_object_foreach (lesson->runs->clean, name, value)
         if (json_array_size(value) == 0 && !g_str_has_prefix(name, CALLS_TO) &&
-            !is_written_for_messages(lesson, name) && is_named_like_an_error_log(name))
+            !is_among_labels(lesson->runs->writes, name) && is_named_like_an_error_log(name))
             leave_out(lesson, BOOKKEEPING, name);
     json_object_foreach (lesson->runs->writes, name, value)
         if (strstr(name, " to ") && !json_object_get(lesson->runs->clean, name))
             mention(lesson, UNSEEN, name, NULL);
     list_changed(lesson);
+}
+
+/* A consumer that ignores or rejects each message may still take note of it. */
+static bool only_takes_note(const GPtrArray *changed)
+{
+    EACH (const char, table, changed)
+        if (g_str_has_prefix(table, CALLS_TO) ||
+            !(is_named_like_an_inbox(table) || is_named_like_an_error_log(table)))
+            return false;
+    return true;
 }
 
 static void report(struct lesson *lesson)
@@ -247,6 +267,11 @@ static void report(struct lesson *lesson)
                   "%s: the messages made no difference to %s, so there is no outcome to compare",
                   check->name,
                   check->text ? "what `effects` returns" : "any table or sink that is compared");
+    else if (only_takes_note(lesson->lists[COMPARED]))
+        lines_add(lesson->result->reasons,
+                  "%s: the messages changed only records of their arrival or failure, such as %s; "
+                  "if that is their effect, name it in `effects`",
+                  check->name, (char *)lesson->lists[COMPARED]->pdata[0]);
     EACH (char, pattern, check->ignore)
         if (!g_hash_table_contains(lesson->used_patterns, pattern))
             lines_add(lesson->result->notes, "%s: `ignore: %s` matches nothing in the clean run",

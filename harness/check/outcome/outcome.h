@@ -11,13 +11,14 @@
 
 /* Runs without faults, in one lane. */
 struct rehearsals {
-    json_t *seed;    /* Snapshots: before any service has started; */
-    json_t *idle;    /* after a run with no workload; */
-    json_t *clean;   /* after the clean run; */
-    json_t *shifted; /* after another, on another day and with other serial numbers; */
-    json_t *twice;   /* after each message came twice. NULL unless outcome_suspects_log(). */
-    json_t *writes;  /* history_writes() of the clean run. */
-    json_t *sent;    /* The text of each message, and of the headers of each. */
+    json_t *seed;         /* Snapshots: before any service has started; */
+    json_t *idle;         /* after a run with no workload; */
+    json_t *clean;        /* after the clean run; */
+    json_t *shifted;      /* after another, on another day and with other serial numbers; */
+    json_t *twice;        /* after each message came twice. NULL unless outcome_suspects_log(). */
+    json_t *writes;       /* history_writes() of the clean run. */
+    json_t *sent;         /* The text of each message, and of the headers of each. */
+    json_t *housekeeping; /* Its keys hold the labels of the steps that recur with no workload. */
 };
 
 /* Whether a table may be a log of deliveries, which only `twice` can confirm. */

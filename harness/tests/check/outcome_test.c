@@ -29,7 +29,8 @@ static enum verdict judge(const char *clean, const char *shifted, const char *fo
     g_autoptr(GPtrArray) ignore = g_ptr_array_new();
     g_ptr_array_add(ignore, "noisy.da*");
     struct check_spec check = {.name = "outcome", .ignore = ignore};
-    struct rehearsals runs = {empty, empty, first, second, last, empty, json_object_get(sent, "")};
+    struct rehearsals runs = {empty, empty, first, second, last, empty, json_object_get(sent, ""),
+                              empty};
     g_autoptr(TrialResult) result = trial_result_new("");
     g_autoptr(json_t) rules = outcome_learn(&check, &runs, result);
     g_autoptr(Schedule) schedule = schedule_new();
@@ -99,5 +100,6 @@ Test(outcome, clean_runs_that_disagree_or_do_nothing_prove_nothing)
     const char *clean = "{" ORDER ", 't': [{'a': 1}]}";
     cr_expect_eq(judge(clean, "{" ORDER ", 't': [{'a': 1}, {'a': 1}]}", clean),
                  VERDICT_INCONCLUSIVE);
+    cr_expect_eq(judge("{" INBOX "}", NULL, "{" INBOX "}"), VERDICT_INCONCLUSIVE);
     cr_expect_eq(judge("{'t': []}", NULL, "{'t': []}"), VERDICT_INCONCLUSIVE);
 }
