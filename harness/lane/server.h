@@ -76,6 +76,9 @@ struct server_kind {
     bool (*backlog)(struct server *server, struct backlog *backlog, GError **error);
     /* Optional, on real time: fills in its soonest timer. It is asked before each jump. */
     bool (*timer)(struct server *server, struct server_timer *timer, GError **error);
+    /* Optional, on real time: before an outage, saves what a server that was older than the trial
+     * would have saved long ago. */
+    bool (*age)(struct server *server, GError **error);
 
     /* Optional: plays one of its timers that is due on the services' clock. Called when quiet.
      * False if there was none. */

@@ -11,6 +11,8 @@ void peer_take_down(struct trial *trial, const char *name)
     unsigned *absences = server ? &server->absences : &sink_state(trial, name)->absences;
     if (server)
         real_time_hear_timer(trial, server);
+    if (server && server->kind->age && server_is_up(server) && !trial->error)
+        server->kind->age(server, &trial->error);
     if ((*absences)++ == 0 && server)
         server_kill(server);
     steps_cut(trial, NULL, name);

@@ -59,6 +59,7 @@ void rabbitmq_disconnect(struct server *server)
     struct rabbitmq *rabbitmq = (struct rabbitmq *)server;
     g_clear_pointer(&rabbitmq->admin, amqp_destroy_connection);
     g_clear_pointer(&rabbitmq->agent, fclose);
+    rabbitmq->shared.stirred = true;
 }
 
 json_t *rabbitmq_ask(struct rabbitmq *rabbitmq, const char *request, GError **error)
@@ -139,6 +140,7 @@ bool rabbitmq_republish(struct server *server, json_t *row, GError **error)
         (amqp_bytes_t){body_size, body});
     empty_amqp_pool(&pool);
     amqp_note_published(&rabbitmq->shared, row);
+    rabbitmq->shared.stirred = true;
     return status == AMQP_STATUS_OK ? await_confirm(rabbitmq, row, error) : blame(rabbitmq, error);
 }
 

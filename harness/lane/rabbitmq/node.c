@@ -111,31 +111,37 @@ static char **environment_of(const struct rabbitmq *rabbitmq)
     return g_strv_builder_end(variables);
 }
 
-/* Commands find this one first, so that their rabbitmqctl cannot reach the machine's broker. */
-static bool write_rabbitmqctl(const struct rabbitmq *rabbitmq, GError **error)
+/* Commands find these first, so that their rabbitmqctl cannot reach the machine's broker. */
+static bool write_tools(const struct rabbitmq *rabbitmq, GError **error)
 {
-    g_autoptr(GString) script = g_string_new("#!/bin/sh\nexec env");
-    g_autofree char *programs = g_path_get_dirname(rabbitmq->program);
+    static const char *const tools[] = {"rabbitmqctl",      "rabbitmq-diagnostics",
+                                        "rabbitmq-plugins", "rabbitmq-queues",
+                                        "rabbitmq-streams", "rabbitmq-upgrade"};
+    g_autoptr(GString) script = g_string_new(
+        "#!/bin/sh\nexec env RABBITMQ_CTL_DIST_PORT_MIN=0 RABBITMQ_CTL_DIST_PORT_MAX=0");
     for (char **variable = rabbitmq->environment; *variable; variable++) {
         g_autofree char *word = shell_word(*variable);
         g_string_append_printf(script, " %s", word);
     }
-    g_autofree char *quoted = shell_word(programs);
-    g_string_append_printf(
-        script,
-        " RABBITMQ_CTL_DIST_PORT_MIN=0 RABBITMQ_CTL_DIST_PORT_MAX=0 %s/rabbitmqctl \"$@\"\n",
-        quoted);
+    g_autofree char *programs = g_path_get_dirname(rabbitmq->program),
+                    *quoted = shell_word(programs);
+    g_string_append_printf(script, " %s/\"${0##*/}\" \"$@\"\n", quoted);
     g_autofree char *folder = process_programs_folder(rabbitmq->server.lane);
-    g_autofree char *path = g_build_filename(folder, "rabbitmqctl", NULL);
     mkdir(folder, 0700);
-    return g_file_set_contents_full(path, script->str, -1, G_FILE_SET_CONTENTS_NONE, 0700, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
+        g_autofree char *path = g_build_filename(folder, tools[i], NULL);
+        if (!g_file_set_contents_full(path, script->str, -1, G_FILE_SET_CONTENTS_NONE, 0700, error))
+            return false;
+    }
+    return true;
 }
 
 bool rabbitmq_create(struct server *server, GError **error)
 {
     struct rabbitmq *rabbitmq = (struct rabbitmq *)server;
     rabbitmq->shared = (struct amqp_shared){
-        new_secret(), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+        .password = new_secret(),
+        .expiries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     rabbitmq->saved = json_array();
     server->shared = &rabbitmq->shared;
     if (!(rabbitmq->program = rabbitmq_find_program(error)))
@@ -146,7 +152,7 @@ bool rabbitmq_create(struct server *server, GError **error)
         server->lane->clock.page->own_ports[rabbitmq->ports[i]] = true;
     }
     rabbitmq->environment = environment_of(rabbitmq);
-    return write_files(rabbitmq, error) && write_rabbitmqctl(rabbitmq, error);
+    return write_files(rabbitmq, error) && write_tools(rabbitmq, error);
 }
 
 bool rabbitmq_launch(struct server *server, GError **error)
@@ -178,6 +184,7 @@ void rabbitmq_destroy(struct server *server)
     g_clear_pointer(&rabbitmq->shared.expiries, g_hash_table_unref);
     g_free(rabbitmq->shared.password);
     json_decref(rabbitmq->saved);
+    json_decref(rabbitmq->view);
     g_strfreev(rabbitmq->environment);
     g_free(rabbitmq->program);
 }

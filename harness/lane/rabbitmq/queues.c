@@ -4,6 +4,9 @@
 /* The broker dates a message a little later than the proxy does. */
 #define EXPIRY_LAG_US SECOND_US
 
+/* Less than rabbitmqctl takes to start, whose changes the proxy does not see. */
+#define FRESH_US (50 * MILLISECOND_US)
+
 static json_int_t number_in(const json_t *object, const char *name)
 {
     return json_integer_value(json_object_get(object, name));
@@ -48,6 +51,7 @@ static bool save(struct server *server, GError **error)
 static bool restore(struct rabbitmq *rabbitmq, const char *clearing, GError **error)
 {
     g_hash_table_remove_all(rabbitmq->shared.expiries);
+    rabbitmq->shared.stirred = true;
     if (json_array_size(rabbitmq->saved) > 0 && !tell(rabbitmq, "unbind", error))
         return false;
     if (!tell(rabbitmq, clearing, error))
@@ -66,6 +70,18 @@ static bool reset_warm(struct server *server)
 static bool reset_cold(struct server *server, GError **error)
 {
     return restore((struct rabbitmq *)server, "clear", error);
+}
+
+/* Hours of silence are hundreds of jumps, between which nothing changes. */
+static const json_t *look(struct rabbitmq *rabbitmq, GError **error)
+{
+    if (rabbitmq->view && !rabbitmq->shared.stirred &&
+        g_get_monotonic_time() - rabbitmq->viewed_us < FRESH_US)
+        return rabbitmq->view;
+    rabbitmq->shared.stirred = false;
+    rabbitmq->viewed_us = g_get_monotonic_time();
+    json_decref(rabbitmq->view);
+    return rabbitmq->view = rabbitmq_ask(rabbitmq, "look", error);
 }
 
 /* AMQP does not tell which queue holds a message that has its own `expiration`, so any may. */
@@ -94,7 +110,7 @@ static int64_t life_us(const struct rabbitmq *rabbitmq, const json_t *queue)
 static bool count_backlog(struct server *server, struct backlog *backlog, GError **error)
 {
     struct rabbitmq *rabbitmq = (struct rabbitmq *)server;
-    g_autoptr(json_t) state = rabbitmq_ask(rabbitmq, "look", error);
+    const json_t *state = look(rabbitmq, error);
     backlog->messages += (size_t)number_in(state, "unacknowledged");
     size_t index;
     json_t *queue;
@@ -111,7 +127,7 @@ static bool count_backlog(struct server *server, struct backlog *backlog, GError
 static bool find_timer(struct server *server, struct server_timer *timer, GError **error)
 {
     struct rabbitmq *rabbitmq = (struct rabbitmq *)server;
-    g_autoptr(json_t) state = rabbitmq_ask(rabbitmq, "look", error);
+    const json_t *state = look(rabbitmq, error);
     size_t index;
     json_t *queue;
     json_array_foreach (json_object_get(state, "queues"), index, queue) {
@@ -123,6 +139,11 @@ static bool find_timer(struct server *server, struct server_timer *timer, GError
         g_snprintf(timer->what, sizeof timer->what, "expired a message in the queue %s", excerpt);
     }
     return state != NULL;
+}
+
+static bool age(struct server *server, GError **error)
+{
+    return tell((struct rabbitmq *)server, "age", error);
 }
 
 static const char *const variables[] = {NULL};
@@ -148,4 +169,5 @@ const struct server_kind rabbitmq_kind = {
     .republish = rabbitmq_republish,
     .backlog = count_backlog,
     .timer = find_timer,
+    .age = age,
 };

@@ -20,6 +20,8 @@ struct rabbitmq {
     FILE *agent;
     amqp_connection_state_t admin;
     json_t *saved; /* The rows of the messages that `setup` left, each with its `queue`. */
+    json_t *view;  /* Of the queues, at `viewed_us`. */
+    int64_t viewed_us;
 };
 
 /* node.c */

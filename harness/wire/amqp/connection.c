@@ -43,6 +43,11 @@ static struct amqp_channel *channel_of(struct connection *connection, amqp_chann
     return channel;
 }
 
+static void stir(struct decoder *decoder)
+{
+    ((struct amqp_shared *)decoder->shared)->stirred = true;
+}
+
 static bool is_ignored(struct connection *connection, amqp_channel_t number)
 {
     return connection->decoder.dropped || channel_of(connection, 0)->closing ||
@@ -61,6 +66,7 @@ static void pass_to_peer(struct connection *connection, const struct amqp_comman
     channel->questions +=
         amqp_command_is_question(command) && !is_ignored(connection, command->channel);
     channel->closing |= is_close(command);
+    stir(&connection->decoder);
     amqp_command_pass(command, connection->decoder.to_peer);
 }
 
@@ -177,6 +183,7 @@ static enum decode hear_peer(struct connection *connection)
     enum amqp_read result;
     while ((result = amqp_command_take(connection->decoder.from_peer, connection->peer_partials,
                                        &command)) == AMQP_READ_COMMAND) {
+        stir(&connection->decoder);
         struct amqp_channel *channel = channel_of(connection, command->channel);
         channel->questions -= channel->questions > 0 && amqp_command_is_answer(command);
         if (is_close(command)) {
@@ -328,6 +335,8 @@ static void refuse(struct decoder *decoder)
 static void tick(struct decoder *decoder, int64_t now_us, bool paused)
 {
     amqp_pulse_tick(&((struct connection *)decoder)->pulse, decoder, now_us, paused);
+    if (decoder->dropped)
+        stir(decoder);
 }
 
 static void connection_open(struct decoder *decoder)
@@ -342,6 +351,7 @@ static void connection_open(struct decoder *decoder)
 static void connection_close(struct decoder *decoder)
 {
     struct connection *connection = (struct connection *)decoder;
+    stir(decoder);
     g_ptr_array_unref(connection->service_partials);
     g_ptr_array_unref(connection->peer_partials);
     g_hash_table_unref(connection->channels);

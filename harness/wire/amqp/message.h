@@ -27,6 +27,7 @@ struct amqp_shared {
     /* From the id of each message with an `expiration`, until it is acknowledged, to an int64_t:
      * when the broker will expire it, on the real steady clock. */
     GHashTable *expiries;
+    bool stirred; /* Set by whatever may change the queues. */
 };
 
 #define AMQP_USER "guest"
