@@ -21,9 +21,9 @@ static void build_and_install(void)
     g_setenv("CRASHWINDOW_GIT_URL", "file://" SOURCE_DIR, true);
     g_setenv("CMAKE_BUILD_TYPE", "None", true); /* Optimising takes most of the time. */
     EXPECT_SHELL(0, PLAY "github . package");
-    EXPECT_SHELL(1, "grep -i criterion job*/.crashwindow/build/package/CMakeCache.txt");
-    EXPECT_SHELL(0, "cmake --install job*/.crashwindow/build/package --prefix \"$PWD/first\"");
-    EXPECT_SHELL(0, "sh -c 'rm -r job*/.crashwindow && mv first \"a prefix\"'");
+    EXPECT_SHELL(1, "grep -i criterion job*/*/.crashwindow/build/package/CMakeCache.txt");
+    EXPECT_SHELL(0, "cmake --install job*/*/.crashwindow/build/package --prefix \"$PWD/first\"");
+    EXPECT_SHELL(0, "sh -c 'rm -r job*/*/.crashwindow && mv first \"a prefix\"'");
     EXPECT_SHELL(0, "dpkg-deb -x " PACKAGE " unpacked");
 }
 

@@ -33,8 +33,8 @@ static void answer_all(void)
     } while (!strstr(output(), "learn task"));
 }
 
-/* The code in the last hint builds, and gets through the last trial that the starter failed. */
-static void try_last_hint(const struct lesson_case *lesson, const char *replay)
+/* The code in the last hint builds, and works. */
+static void try_last_hint(const struct lesson_case *lesson)
 {
     crashwindow(PASS, "learn hint");
     g_autofree char *last = from_output("^Hint 1 of (\\d+)");
@@ -45,7 +45,7 @@ static void try_last_hint(const struct lesson_case *lesson, const char *replay)
         g_autofree char *include = from_output("(#include \".*\")");
         edit(lesson->file, "^[^\n]*", include);
     }
-    cr_expect_eq(shell("%s", replay), PASS, "%s", output());
+    crashwindow(PASS, "learn replay 1 clean");
 }
 
 static void take_lesson(unsigned number)
@@ -60,8 +60,7 @@ static void take_lesson(unsigned number)
     expect_output(finding);
     crashwindow(FAILED, "learn check");
     expect_output(finding);
-    g_autofree char *replay = from_output("in full: (.*)$");
-    try_last_hint(lesson, replay);
+    try_last_hint(lesson);
 
     write_file(lesson->file, starter);
     edit(lesson->file, g_str_has_suffix(lesson->file, ".c") ? BODY : ".*", lesson->idle);
