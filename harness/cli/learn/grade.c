@@ -5,6 +5,7 @@
 #include "cli/learn/sitting.h"
 #include "cli/learn/telling.h"
 #include "cli/replay.h"
+#include "model/secrets.h"
 #include "reports/evidence.h"
 #include "reports/reports.h"
 #include "runner/search.h"
@@ -56,7 +57,8 @@ static GPtrArray *prepare(const struct sitting *sitting, GError **error)
 static void redirect_replays(const struct sitting *sitting, unsigned test_number,
                              struct scenario_result *result)
 {
-    g_autofree char *run = sitting->run ? shell_word(sitting->run) : NULL;
+    g_autofree char *command = sitting->run ? secrets_hide(sitting->run) : NULL;
+    g_autofree char *run = command ? shell_word(command) : NULL;
     EACH (struct violation, violation, result->violations) {
         const char *schedule = violation->trial->schedule;
         g_free(violation->replay);

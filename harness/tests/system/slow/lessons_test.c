@@ -116,6 +116,7 @@ Test(lessons, another_language_is_held_to_the_same_contract)
     crashwindow(PASS, "learn check --run '" PYTHON_RELAY "'");
     expect_output("Lesson 6 passed");
 
-    crashwindow(FAILED, "learn check --run '" PYTHON_RELAY " mark-first'");
-    expect_output("finding `lost`\nin full: \n--run '" PYTHON_RELAY " mark-first'");
+    crashwindow(FAILED, "learn check --run 'DB_PASSWORD=swordfish9 " PYTHON_RELAY " mark-first'");
+    expect_output("finding `lost`\nin full: \n--run '\n" PYTHON_RELAY " mark-first'");
+    cr_expect_eq(shell("grep -r swordfish9 crashwindow-out"), 1, "%s", output());
 }
