@@ -98,6 +98,23 @@ static char **read_env_file(struct guess *guess)
     return words;
 }
 
+/* Only services have an `env`, and a migration reads the same settings as they do. */
+static void export_to_migrate(struct guess *guess)
+{
+    g_autoptr(GString) exports = g_string_new("");
+    EACH (struct guessed_variable, variable, guess->env) {
+        bool plain =
+            g_regex_match_simple("^(\\$\\{[\\w.-]+\\}|[\\w:/.-])*$", variable->value, 0, 0);
+        g_autofree char *word = plain ? g_strdup(variable->value) : g_shell_quote(variable->value);
+        if (g_regex_match_simple("^[A-Za-z_]\\w*$", variable->name, 0, 0))
+            g_string_append_printf(exports, " %s=%s", variable->name, word);
+    }
+    if (!guess->migrate || exports->len == 0)
+        return;
+    const char *format = strpbrk(guess->migrate, "&;|") ? "export %s && %s" : "%s %s";
+    guess->migrate = guess_own(guess, g_strdup_printf(format, exports->str + 1, guess->migrate));
+}
+
 void guess_environment(struct guess *guess)
 {
     g_auto(GStrv) words = read_env_file(guess);
@@ -120,4 +137,5 @@ void guess_environment(struct guess *guess)
         if (g_hash_table_add(known, read->text) && !point_at_server(guess, read->text) &&
             g_regex_match_simple("_(URL|URI|ENDPOINT)$", read->text, 0, 0))
             add_sink(guess, read->text, "");
+    export_to_migrate(guess);
 }

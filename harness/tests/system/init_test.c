@@ -119,6 +119,18 @@ Test(init, the_variables_that_the_code_reads_are_pointed_at_servers_and_sinks)
     expect_no_output("DATABASE_URL");
 }
 
+Test(init, the_migration_gets_the_same_variables_as_the_services)
+{
+    write_file(".env", "DB_PORT=1\nPAY_URL=http://pay.invalid/a;b$c\n");
+    write_file("Procfile", "release: true && echo $DB_PORT $PAY_URL >seen; [ $DB_PORT = $PGPORT ]\n"
+                           "worker: puppet 'sql SELECT'\n");
+    crashwindow(PASS, "init");
+    crashwindow(MISTAKE, "replay crashwindow.yaml clean");
+    expect_output("the workload is still to be written");
+    g_autofree char *seen = read_file("seen");
+    cr_expect(strstr(seen, " http://127.0.0.1:") && g_str_has_suffix(seen, "/a;b$c\n"), "%s", seen);
+}
+
 Test(init, the_guessed_check_fails_unless_a_call_has_the_rows_id)
 {
     write_file("schema.sql", "CREATE TABLE orders (id text);");
