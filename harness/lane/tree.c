@@ -19,6 +19,7 @@
 
 /* Fields of /proc/PID/stat, counted from the state, which follows the name. */
 enum { FIELD_PARENT = 1, FIELD_GROUP = 2, FIELD_EXIT_SIGNAL = 35, FIELD_CORE = 36 };
+enum { FIELD_OWN_TICKS = 11, FIELD_CHILDREN_TICKS = 13 }; /* Each in two fields: user, kernel. */
 enum { STAT_BYTES = 1024, FIRST_REUSED_PID = 300, DEATH_RECHECK_MS = 20 };
 #define OLD_ID_US SECOND_US
 
@@ -393,4 +394,17 @@ bool tree_has_user(const struct tree *tree, uid_t user)
             return true;
     }
     return false;
+}
+
+int64_t tree_cpu_us(const struct tree *tree)
+{
+    int64_t ticks = 0;
+    EACH (struct thread, thread, tree->threads) {
+        char text[STAT_BYTES];
+        const char *fields = read_stat(thread->stat_fd, text);
+        int end = thread->leader ? FIELD_CHILDREN_TICKS + 2 : FIELD_CHILDREN_TICKS;
+        for (int field = FIELD_OWN_TICKS; fields && field < end; field++)
+            ticks += stat_field(fields, field);
+    }
+    return ticks * SECOND_US / sysconf(_SC_CLK_TCK) + clock() * SECOND_US / CLOCKS_PER_SEC;
 }

@@ -89,3 +89,7 @@ unsigned tree_count_guests(const struct tree *tree, const struct party *party);
 void tree_mark_residents(struct tree *tree, const struct party *party);
 
 bool tree_has_user(const struct tree *tree, uid_t user);
+
+/* The processor time of this process, the living threads, and the children that those have reaped.
+ */
+int64_t tree_cpu_us(const struct tree *tree);

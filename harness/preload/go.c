@@ -140,7 +140,8 @@ static _Noreturn void trace(pid_t pid, int channel, struct files files)
         ptrace(PTRACE_GETREGS, pid, 0, &start) == 0 &&
         ptrace(PTRACE_GETSIGMASK, pid, sizeof mask, &mask) == 0) {
         ptrace(PTRACE_SETSIGMASK, pid, sizeof all, &all); /* Its signals wait meanwhile. */
-        substitute_vdso(pid, (long *)start.rsp + 1, files);
+        long *count = (long *)start.rsp;                  // NOLINT(performance-no-int-to-ptr)
+        substitute_vdso(pid, count + 1, files);
         ptrace(PTRACE_SETSIGMASK, pid, sizeof mask, &mask);
         ptrace(PTRACE_DETACH, pid, 0, 0);
     }

@@ -11,7 +11,8 @@
 #include "trial/real_time.h"
 
 #define LONGEST_JUMP_US (15 * MINUTE_US)
-#define RESTLESS_AFTER_US (15 * SECOND_US)
+#define RESTLESS_AFTER_CPU_US (15 * SECOND_US)
+#define RESTLESS_AFTER_REAL_US (3 * MINUTE_US)
 #define STALE_AFTER_REAL_US (5 * MINUTE_US)
 
 /* On real time: the longest fault or lull, the usual wait for recovery, and the longest. */
@@ -168,10 +169,12 @@ static bool can_go_on(struct trial *trial)
     return !trial->cut_short;
 }
 
-/* Something that never sleeps cannot be waited for. Then the trial goes on by real time. */
+/* Something that never sleeps cannot be waited for. Then the trial goes on by real time. Processor
+ * time decides that, or a slow start on a busy machine would count. */
 static bool await_calm(struct trial *trial)
 {
     struct rig *rig = trial->rig;
+    int64_t busy_us = 0, last_cpu_us = INT64_MAX;
     while (can_go_on(trial)) {
         real_time_tick(trial);
         if (lane_await_quiet(trial->lane, rig->restless ? REAL_TICK_US : SECOND_US) &&
@@ -180,7 +183,12 @@ static bool await_calm(struct trial *trial)
             rig->restless = false;
             return can_go_on(trial);
         }
-        rig->restless |= g_get_monotonic_time() - trial->last_quiet_real_us > RESTLESS_AFTER_US;
+        int64_t cpu_us = tree_cpu_us(&trial->lane->tree);
+        busy_us += MAX(cpu_us - last_cpu_us, 0);
+        last_cpu_us = cpu_us;
+        rig->restless |=
+            busy_us > RESTLESS_AFTER_CPU_US ||
+            g_get_monotonic_time() - trial->last_quiet_real_us > RESTLESS_AFTER_REAL_US;
         if (rig->restless) {
             tree_refresh(&trial->lane->tree);
             return can_go_on(trial);
