@@ -45,7 +45,8 @@ static void judge_expectation(struct scenario_result *result)
     EACH (const struct violation, violation, result->violations)
         found |=
             g_str_equal(violation_kind_names[violation->finding->kind], result->expected_violation);
-    bool open = result->share->partial && !found;
+    /* Another shard may find it, unless the clean run left nothing to try. */
+    bool open = !found && result->share->partial && result->share->offered->len > 0;
     if (result->share->stopped || (result->verdict == VERDICT_INCONCLUSIVE && !open)) {
         result->verdict = VERDICT_INCONCLUSIVE;
     } else if (found || open) {

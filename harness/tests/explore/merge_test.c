@@ -111,6 +111,18 @@ Test(merge, a_cause_is_told_by_a_schedule_that_recurred_and_dated_by_its_first)
     cr_expect(violation->trials == 2 && violation->first_trial == 2 && violation->shown_trial == 3);
 }
 
+Test(merge, a_shard_leaves_an_expectation_to_others_only_if_they_have_faults_to_try)
+{
+    g_autoptr(ScenarioResult) idle = begin_shard(FIRST);
+    g_autoptr(ScenarioResult) windowless = begin_shard("");
+    idle->expected_violation = g_strdup("lost");
+    windowless->expected_violation = g_strdup("lost");
+    conclusion_draw(idle);
+    conclusion_draw(windowless);
+    cr_expect_eq(idle->verdict, VERDICT_PASS);
+    cr_expect_eq(windowless->verdict, VERDICT_INCONCLUSIVE);
+}
+
 Test(merge, each_fault_has_one_owner_and_the_shares_are_even)
 {
     enum { SHARDS = 7, EACH_GETS = 200 };
