@@ -38,6 +38,7 @@ enum merge {
 struct field {
     const char *name; /* NULL ends a table. */
     enum field_type type;
+    enum merge merge;
     size_t offset;
     const char *const *names; /* FIELD_ENUM */
     size_t name_count;
@@ -45,7 +46,6 @@ struct field {
     json_t *(*derive)(const void *owner); /* FIELD_DERIVED */
     /* If set, decides in place of the default whether the member is written. */
     bool (*written)(const void *owner);
-    enum merge merge;
     bool required; /* Always written, and JSON without it is damaged. Never for a new field. */
     bool readable; /* Text that is not UTF-8 is mended, so that it is always a string. */
     bool inlined;  /* A record whose members stand among its owner's. */
@@ -70,7 +70,7 @@ struct record {
 #define LIST_OF(...) .record = RECORD(__VA_ARGS__)
 #define POINTS_TO(...) .record = RECORD(__VA_ARGS__)
 
-#define EACH_FIELD(item, fields) for (const struct field *item = (fields); item->name; item++)
+#define EACH_FIELD(item, fields) for (const struct field *(item) = (fields); (item)->name; (item)++)
 
 void *record_create(const struct record *record);
 size_t field_size(const struct field *field); /* Of its member. */
