@@ -66,7 +66,7 @@ def start_ups(file: Path) -> dict[str, float]:
         host, sink_port = "127.0.0.1", int(sink.getsockname()[1])
         address = {"host": host, "port": str(sink_port), "url": f"http://{host}:{sink_port}"}
         return {name: start_up(service, file.parent, settings | {
-            key: re.sub(r"\$\{\w+\.(\w+)\}", lambda part: address[part[1]], value)
+            key: re.sub(r"\$\{\w+\.(\w+)\}", lambda part: address[str(part[1])], value)
             for key, value in service.get("env", {}).items()
         }) for name, service in scenario["services"].items()}
 
