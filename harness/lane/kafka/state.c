@@ -2,7 +2,13 @@
  * offsets. It is put back through the running broker, and only for topics that a trial changed. */
 #include "lane/kafka/kafka.h"
 
-enum { TOPIC_RESOURCE = 2, SET_FOR_THE_TOPIC = 1, TIMEOUT_MS = 30000 };
+enum {
+    TOPIC_RESOURCE = 2,
+    BROKER_RESOURCE = 4,
+    UNKNOWN_TYPE = 0,
+    SET_FOR_THE_TOPIC = 1,
+    TIMEOUT_MS = 30000
+};
 
 static void keep_record(const struct kafka_record *record, void *records)
 {
@@ -12,13 +18,17 @@ static void keep_record(const struct kafka_record *record, void *records)
                            json_stringn_nocheck(record->content.at, record->content.size)));
 }
 
+static json_t *describe(struct kafka *kafka, int resource, const char *name, GError **error)
+{
+    return kafka_insist(
+        kafka, KAFKA_DESCRIBE_CONFIGS,
+        json_pack("{s:[{s:i, s:s}]}", "Resources", "ResourceType", resource, "ResourceName", name),
+        0, error);
+}
+
 static bool save_topic(struct kafka *kafka, const char *name, json_t *topic, GError **error)
 {
-    g_autoptr(json_t) described =
-        kafka_insist(kafka, KAFKA_DESCRIBE_CONFIGS,
-                     json_pack("{s:[{s:i, s:s}]}", "Resources", "ResourceType", TOPIC_RESOURCE,
-                               "ResourceName", name),
-                     0, error);
+    g_autoptr(json_t) described = describe(kafka, TOPIC_RESOURCE, name, error);
     if (!described)
         return false;
     json_object_update_new(topic, json_pack("{s:[], s:[]}", "configs", "records"));
@@ -99,9 +109,26 @@ static bool create_topics(struct kafka *kafka, bool declared, GError **error)
     return true;
 }
 
+/* Kafka itself ignores a setting that is misspelt. */
+static bool check_settings(struct kafka *kafka, GError **error)
+{
+    const GPtrArray *settings = kafka->server.spec->settings;
+    if (settings->len == 0)
+        return true;
+    g_autoptr(json_t) described = describe(kafka, BROKER_RESOURCE, "1", error);
+    KAFKA_EACH (result, described, "Results")
+        KAFKA_EACH (config, result, "Configs")
+            EACH (struct pair, setting, settings)
+                if (g_str_equal(setting->name, kafka_text(config, "Name")) &&
+                    kafka_number(config, "ConfigType") == UNKNOWN_TYPE)
+                    return FAIL(error, "kafka has no setting \"%s\"", setting->name);
+    return described != NULL;
+}
+
 bool kafka_furnish(struct server *server, GError **error)
 {
-    return create_topics((struct kafka *)server, true, error);
+    return check_settings((struct kafka *)server, error) &&
+           create_topics((struct kafka *)server, true, error);
 }
 
 bool kafka_save(struct server *server, GError **error)

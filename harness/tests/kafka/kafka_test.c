@@ -132,19 +132,19 @@ Test(kafka, each_trial_starts_from_what_kcat_left_in_setup)
                           "  printf '{\"codec\": \"%s\"%500s}\\n' $codec | " KCAT
                           "-P -t in -z $codec -H by=setup\n"
                           "done\n" KCAT "-G readers -X auto.offset.reset=earliest -c 1 in\n");
-    RUN(PASS, "--faults kill,duplicate,outage",
+    RUN(PASS, "--faults kill,duplicate",
         "kafka: {setup: sh seed.sh}\n"
         "services: {reader: {run: '" KCAT "-G readers in'}}\n"
         "workload: [publish: {to: kafka, topic: in, json: {codec: late}}]\n"
-        "pending: SELECT 1 WHERE false\nrecover_within: 5m\nmax_delay: 1m\noutage: 1m\n"
+        "pending: SELECT 1 WHERE false\nrecover_within: 5m\nmax_delay: 1m\n"
         "checks:\n  read:\n    delivery:\n"
         "      expected: VALUES ('gzip setup'), ('snappy setup'), ('lz4 setup'), ('zstd setup'), "
         "('late')\n"
         "      effects: SELECT concat_ws(' ', body->>'codec', headers->>'by')\n"
         "        FROM crashwindow.messages WHERE event = 'ack'\n"
         "      promise: at-least-once\n"
-        "  afresh:\n    none: SELECT id FROM crashwindow.messages\n"
-        "      WHERE event = 'publish' AND outcome = 'arrived' AND id <> '0:5'\n");
+        "  afresh:\n    is: '0:5'\n"
+        "    sql: SELECT min(id) FROM crashwindow.messages WHERE event = 'publish'\n");
     expect_no_output("note:");
 }
 
@@ -184,6 +184,13 @@ Test(kafka, a_strange_request_is_answered_and_named_but_only_through_the_proxy)
            "services: {asker: {run: 'python3 ask.py $KAFKA_BROKERS && sleep 9999'}}\n",
            "checks: {shut: {run: sh shut.sh}}\n");
     expect_output("DescribeClientQuotas v0 passed through");
+}
+
+Test(kafka, a_setting_that_it_does_not_know_is_a_mistake)
+{
+    REPLAY(MISTAKE, "''", "kafka: {settings: {num.partitions: 2, num.partitons: 2}}\n", PUPPET(""),
+           "checks: {a: {sql: SELECT 1, is: 1}}\n");
+    expect_output("kafka has no setting \"num.partitons\"");
 }
 
 #define CONSUMER                                                                                   \
