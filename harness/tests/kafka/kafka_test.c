@@ -188,8 +188,8 @@ Test(kafka, a_strange_request_is_answered_and_named_but_only_through_the_proxy)
 
 Test(kafka, a_setting_that_it_does_not_know_is_a_mistake)
 {
-    REPLAY(MISTAKE, "''", "kafka: {settings: {num.partitions: 2, num.partitons: 2}}\n", PUPPET(""),
-           "checks: {a: {sql: SELECT 1, is: 1}}\n");
+    REPLAY(MISTAKE, "''", BASE, "kafka: {settings: {num.partitions: 2, num.partitons: 2}}\n",
+           PUPPET(""), "checks: {a: {sql: SELECT 1, is: 1}}\n");
     expect_output("kafka has no setting \"num.partitons\"");
 }
 
