@@ -179,7 +179,7 @@ static bool run_entry(struct trial *trial, struct entry *entry, bool last)
     bool over = settle_until(trial, entry_is_over, NULL);
     if (over && !last)
         settle_visible_work(trial);
-    if (!over && tasks_running(trial)) {
+    if (!over && (tasks_running(trial) || agenda_has(trial, start_entry))) {
         lines_add(trial->result->reasons, "the workload's entry on line %d did not end",
                   entry->line);
         trial->cut_short = true;

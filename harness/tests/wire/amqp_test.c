@@ -346,8 +346,10 @@ Test(amqp, an_expiration_counts_until_its_message_is_acknowledged)
 {
     struct decoder *decoder = greeted();
     say(decoder, decoder->from_service, "publish rich-head {}");
-    say(decoder, decoder->from_peer, "deliver1 rich-head {} declare-ok");
-    cr_expect(g_hash_table_contains(shared.expiries, "m1"));
+    say(decoder, decoder->from_peer, "deliver1 rich-head {} deliver2 rich-head {} declare-ok");
+    say(decoder, decoder->from_service, "ack2");
+    say(decoder, decoder->from_peer, "declare-ok");
+    cr_expect_eq(g_hash_table_size(shared.expiries), 1, "that was a copy, under another key");
     say(decoder, decoder->from_service, "ack1");
     say(decoder, decoder->from_peer, "declare-ok");
     cr_expect_eq(g_hash_table_size(shared.expiries), 0);

@@ -147,6 +147,14 @@ struct step *amqp_message_step(enum step_kind kind, struct amqp_message message)
     return step;
 }
 
+/* A retry publishes a message anew, under its id, before it acknowledges the copy that it got. */
+static char *name_of_copy(const json_t *row)
+{
+    return g_strjoin("\n", json_string_value(json_object_get(row, "id")),
+                     json_string_value(json_object_get(row, "exchange")),
+                     json_string_value(json_object_get(row, "key")), NULL);
+}
+
 void amqp_note_published(struct amqp_shared *shared, const json_t *row)
 {
     const char *expiration = json_string_value(json_object_get(row, "expiration"));
@@ -154,13 +162,11 @@ void amqp_note_published(struct amqp_shared *shared, const json_t *row)
     if (!expiration || !g_ascii_string_to_unsigned(expiration, 10, 1, G_MAXUINT32, &life_ms, NULL))
         return;
     int64_t end_us = g_get_monotonic_time() + (int64_t)life_ms * MILLISECOND_US;
-    g_hash_table_insert(shared->expiries, g_strdup(json_string_value(json_object_get(row, "id"))),
-                        g_memdup2(&end_us, sizeof end_us));
+    g_hash_table_insert(shared->expiries, name_of_copy(row), g_memdup2(&end_us, sizeof end_us));
 }
 
-/* A retry publishes a message anew, under its id, before it acknowledges the copy that it got. */
 void amqp_note_settled(struct amqp_shared *shared, const json_t *row)
 {
-    if (json_object_get(row, "expiration"))
-        g_hash_table_remove(shared->expiries, json_string_value(json_object_get(row, "id")));
+    g_autofree char *name = name_of_copy(row);
+    g_hash_table_remove(shared->expiries, name);
 }

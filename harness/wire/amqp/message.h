@@ -24,7 +24,7 @@ amqp_basic_properties_t *amqp_properties_read(struct cursor encoded, amqp_pool_t
 /* What the server and the decoders of its connections share. */
 struct amqp_shared {
     char *password;
-    /* From the id of each message with an `expiration`, until it is acknowledged, to an int64_t:
+    /* From a name for each message with an `expiration`, until it is acknowledged, to an int64_t:
      * when the broker will expire it, on the real steady clock. */
     GHashTable *expiries;
     bool stirred; /* Set by whatever may change the queues. */
