@@ -83,7 +83,8 @@ static bool wrap_sql(const char *file, const char *source, GError **error)
 /* A program's own symbols win over its libraries', so the reference calls the learner's. It would
  * as readily call its own if the learner's were missing, and pass: the first step forbids that. */
 static const char build_script[] =
-    "cc -std=gnu17 -D_GNU_SOURCE -g -Wall -Wno-trigraphs -Werror=implicit-function-declaration"
+    "cc -std=gnu17 -D_GNU_SOURCE -g -Wall -Wfatal-errors -Wno-trigraphs "
+    "-Werror=implicit-function-declaration"
     " -Werror=return-type -Werror=incompatible-pointer-types -Werror=int-conversion"
     " ${NO_COLOR:+-fdiagnostics-color=never} " LESSON_COMPILE_FLAGS " -I \"$1\""
     " -r ${4:+-Wl,--require-defined=$4} \"$3\" -o " BUILD "/work.o &&"
@@ -106,7 +107,7 @@ static bool compile(const struct lesson *lesson, const char *source, GError **er
     if (status == 0)
         return true;
     return FAIL(error,
-                "%s does not build%s%s. Look at the first error above. To begin again, delete "
+                "%s does not build%s%s. The error above says why. To begin again, delete "
                 "%s and run `crashwindow learn start %u`",
                 lesson->file, lesson->defines ? " into the function " : "",
                 lesson->defines ? lesson->defines : "", lesson->file, lesson->number);
