@@ -66,13 +66,11 @@ static void expect_completion(void)
                                  "complete -C \"crashwindow run tables\"'");
     expect_output("zombie\ntables.sql");
 
-    /* zsh completes only in its line editor, so it types into another zsh, on a terminal. */
+    /* zsh completes only in its line editor, so the keys are typed on a terminal. */
     write_file(".zshrc", "fpath+=$PWD/unpacked/usr/share/zsh/vendor-completions\n"
                          "autoload compinit && compinit -u\n");
-    write_file("type.zsh", "zmodload zsh/zpty; zpty other zsh -i\n"
-                           "zpty -w other $'crashwindow lea\\tstart zo\\t; exit'\n"
-                           "zpty -r other; wait\n");
-    shell(WITH_PACKAGE "zsh -f type.zsh");
+    write_file("keys", "crashwindow lea\tstart zo\t; exit\n");
+    EXPECT_SHELL(0, WITH_PACKAGE "script -qec 'zsh -i' /dev/null <keys");
     expect_output("Lesson 9.");
 }
 
