@@ -151,17 +151,17 @@ Test(kafka, each_trial_starts_from_what_kcat_left_in_setup)
 Test(kafka, kcats_batches_are_read_and_its_keys_go_where_the_workloads_do)
 {
     write_file("send.sh", "for codec in gzip snappy lz4 zstd; do\n"
-                          "  printf '%s:{\"n\": 1}%500s\\n' $codec $codec | " KCAT
-                          "-P -t a -K: -z $codec -X partitioner=murmur2\ndone\nexec sleep 9999\n");
+                          "  printf '%s:{\"n\": 1}%500s\\n' $codec | " KCAT
+                          "-P -t a -K: -z $codec -X partitioner=murmur2\ndone\nexec sleep 1d\n");
 #define KEYED(key) "  - publish: {to: kafka, topic: a, key: " key ", json: {n: 1}}\n"
     REPLAY(
         PASS, "''", "kafka: {topics: {a: 7}}\nservices: {sender: {run: sh send.sh}}\nworkload:\n",
         KEYED("gzip"), KEYED("snappy"), KEYED("lz4"), KEYED("zstd"),
         "pending: SELECT 1 WHERE false\nchecks:\n  together:\n    is: 4\n"
         "    sql: SELECT count(*) FROM (SELECT FROM crashwindow.messages WHERE body->>'n' = '1'\n"
-        "      GROUP BY key, split_part(id, ':', 1) HAVING count(*) = 3) AS keys\n"
+        "      GROUP BY key, split_part(id, ':', 1) HAVING count(*) = 2) AS keys\n"
         "  listed: {run: '" KCAT "-L | grep \"broker 1 at $KAFKA_BROKERS\"'}\n"
-        "  fetched: {run: 'test $(" KCAT "-C -t a -e | wc -l) = 12'}\n");
+        "  fetched: {run: 'test $(" KCAT "-C -t a -e | wc -l) = 8'}\n");
 }
 
 /* DescribeClientQuotas, which the decoder has no layout for. */
@@ -181,7 +181,7 @@ Test(kafka, a_strange_request_is_answered_and_named_but_only_through_the_proxy)
                "  if env -u LD_PRELOAD python3 ask.py $address; then exit 1; fi\n  tried=1\n"
                "done\ntest $tried\n");
     REPLAY(PASS, "''", "kafka: {}\npending: SELECT 1 WHERE false\n",
-           "services: {asker: {run: 'python3 ask.py $KAFKA_BROKERS && sleep 9999'}}\n",
+           "services: {asker: {run: 'python3 ask.py $KAFKA_BROKERS && sleep 1d'}}\n",
            "checks: {shut: {run: sh shut.sh}}\n");
     expect_output("DescribeClientQuotas v0 passed through");
 }

@@ -19,6 +19,9 @@ void kafka_patch_addresses(GString *answer, int broker_port, int route_port)
 
 void kafka_patch_versions(struct kafka_call call, GString *frame)
 {
+    /* This request comes before the offer, so it may be of any version. Its answers begin alike. */
+    const struct kafka_api *own = kafka_api(KAFKA_API_VERSIONS);
+    call.version = MIN(call.version, own->last_version);
     size_t body;
     g_autoptr(json_t) answer =
         kafka_read_answer(call, (struct cursor){frame->str, frame->len}, &body);
@@ -31,10 +34,9 @@ void kafka_patch_versions(struct kafka_call call, GString *frame)
             json_object_set_new(offer, "MaxVersion", json_integer(api->last_version));
     }
     /* What follows the list stays as it is. A broker puts no tagged fields inside the list. */
-    const struct kafka_api *api = kafka_api(KAFKA_API_VERSIONS);
-    bool flexible = call.version >= api->first_flexible;
+    bool flexible = call.version >= own->first_flexible;
     g_autoptr(GString) list = g_string_new("");
-    kafka_encode((struct kafka_format){api->response, call.version, flexible}, answer, list);
+    kafka_encode((struct kafka_format){own->response, call.version, flexible}, answer, list);
     g_string_overwrite_len(frame, body, list->str, (gssize)list->len - flexible);
 }
 
