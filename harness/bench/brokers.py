@@ -13,7 +13,7 @@ TARGETS_S = {"rabbitmq": 0.3, "kafka": 2.0}
 
 def compare(repeats: int) -> None:
     print("\n== brokers: kill trials of scenarios/brokers/*/one-plan.yaml, in one lane", flush=True)
-    settings = {name: os.environ[name] for name in ("KAFKA_HOME", "JAVA_HOME") if name in os.environ}
+    settings = {name: os.environ.get(name, "") for name in ("KAFKA_HOME", "JAVA_HOME")}
     samples = interleave({
         broker: partial(run_crashwindow, fastest_place(), 1, settings=settings,
                         scenario=ROOT / "scenarios/brokers" / broker / "one-plan.yaml")
@@ -21,6 +21,7 @@ def compare(repeats: int) -> None:
     rows = [("", "kills", "median trial, s", "target, s", "whole command, s")]
     for broker, taken in samples.items():
         kills = [[s for schedule, s in each.trial_s.items() if schedule] for each in taken]
-        rows.append((broker, str(len(kills[0])), spread(list(map(statistics.median, kills)), 3),
-                     str(TARGETS_S[broker]), spread([each.command_s for each in taken], 1)))
+        medians = [statistics.median(seconds) for seconds in kills]
+        rows.append((broker, str(len(kills[0])), spread(medians, 3), str(TARGETS_S[broker]),
+                     spread([each.command_s for each in taken], 1)))
     print_table(rows)

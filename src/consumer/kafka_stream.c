@@ -94,6 +94,8 @@ struct stream *kafka_stream_open(const char *group, GError **error)
     }
     struct kafka_stream *stream = g_new(struct kafka_stream, 1);
     *stream = (struct kafka_stream){{next_entry, acknowledge, close_stream}, .bell = bell};
-    g_autoptr(Stream) opened = &stream->stream;
-    return subscribe(stream, group, error) ? g_steal_pointer(&opened) : NULL;
+    if (subscribe(stream, group, error))
+        return &stream->stream;
+    close_stream(&stream->stream);
+    return NULL;
 }

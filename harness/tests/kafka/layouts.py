@@ -47,5 +47,6 @@ with zipfile.ZipFile(sys.argv[1]) as client_jar:
             request, request_layout = message(client_jar, name)
             _, response_layout = message(client_jar, name.replace("Request.", "Response."))
             print(request["name"].removesuffix("Request"), request["apiKey"],
-                  span(request["validVersions"])[1], span(request.get("flexibleVersions", "none"))[0],
+                  span(request["validVersions"])[1],
+                  span(request.get("flexibleVersions", "none"))[0],
                   request_layout, response_layout, sep="\t")

@@ -102,7 +102,7 @@ static json_t *decode_value(struct kafka_format format, struct cursor *input)
     char type = *format.layout;
     struct kafka_format inner = with_layout(format, format.layout + 1);
     int64_t number;
-    if (g_ascii_isdigit(type))
+    if (type >= '1' && type <= '8')
         return kafka_read_signed(input, (size_t)(type - '0'), &number) ? json_integer(number)
                                                                        : NULL;
     if (type == 'u')
