@@ -5,6 +5,9 @@ foreach(layer model scenario explore check wire)
         add_criterion_test(${layer}-tests SOURCES ${sources} LIBRARIES ${layer})
     endif()
 endforeach()
+add_subdirectory(fuzz)
+target_link_libraries(wire-tests PRIVATE fuzzing)
+target_link_libraries(scenario-tests PRIVATE fuzzing)
 add_criterion_test(runner-tests SOURCES runner/memory_test.c LIBRARIES runner reports)
 
 # These run the built program on real servers.

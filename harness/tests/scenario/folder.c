@@ -1,6 +1,8 @@
 /* The folder and the scenario of the running test. Criterion gives each test its own process. */
 #include "folder.h"
 
+#include "tests/fuzz/fuzz.h"
+
 #include <ftw.h>
 #include <unistd.h>
 
@@ -34,9 +36,15 @@ void write_file(const char *path, const char *text)
     cr_assert(g_file_set_contents(path, text, -1, NULL));
 }
 
-const struct scenario *load(const char *yaml)
+static void write_scenario(const char *yaml)
 {
     write_file("s.yaml", yaml);
+    fuzz_keep_seed("scenario", (struct cursor){yaml, strlen(yaml)});
+}
+
+const struct scenario *load(const char *yaml)
+{
+    write_scenario(yaml);
     g_autoptr(GError) error = NULL;
     scenario_free(loaded);
     loaded = scenario_load("s.yaml", &error);
@@ -46,7 +54,7 @@ const struct scenario *load(const char *yaml)
 
 void expect_refusal(const char *yaml, const char *part_of_message)
 {
-    write_file("s.yaml", yaml);
+    write_scenario(yaml);
     g_autoptr(GError) error = NULL;
     g_autoptr(Scenario) scenario = scenario_load("s.yaml", &error);
     const char *message = error ? error->message : "(it loaded)";

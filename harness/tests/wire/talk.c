@@ -1,5 +1,7 @@
 #include "talk.h"
 
+#include "tests/fuzz/fuzz.h"
+
 static bool is_at_step(enum decode edge)
 {
     return edge == DECODE_BEFORE || edge == DECODE_AFTER;
@@ -29,7 +31,7 @@ static bool feed(struct decoder *decoder, struct evbuffer *into, struct evbuffer
 }
 
 static bool play(struct decoder *decoder, const struct notation *notation, const struct move *moves,
-                 size_t cut)
+                 size_t cut, GString *seed)
 {
     bool was_cut = false;
     enum decode edge = DECODE_NEED_MORE;
@@ -38,6 +40,8 @@ static bool play(struct decoder *decoder, const struct notation *notation, const
         g_autoptr(GString) got = g_string_new("");
         if (move->mover == SERVICE || move->mover == PEER) {
             notation->write(bytes, move->text);
+            fuzz_add_bytes(seed, decoder->protocol, move->mover == PEER,
+                           buffer_peek(bytes, SIZE_MAX));
             was_cut |=
                 feed(decoder, move->mover == PEER ? decoder->from_peer : decoder->from_service,
                      bytes, cut, &edge);
@@ -45,6 +49,7 @@ static bool play(struct decoder *decoder, const struct notation *notation, const
         }
         if (move->mover == GO_ON || move->mover == REFUSE) {
             cr_assert(is_at_step(edge), "move %td: there is no step", move - moves);
+            fuzz_add_turn(seed, move->mover == REFUSE ? TURN_REFUSE : TURN_GO_ON);
             if (move->mover == REFUSE)
                 decoder->protocol->refuse(decoder);
             edge = decoder->protocol->next(decoder);
@@ -70,42 +75,44 @@ static bool play(struct decoder *decoder, const struct notation *notation, const
 void talk(const struct protocol *protocol, const struct notation *notation,
           const struct move *moves)
 {
+    enum { DAMAGED_COPIES = 50 };
+    g_autoptr(GString) seed = g_string_new("");
     for (size_t cut = 0, more = true; more; cut++) {
         struct decoder *decoder = decoder_new(protocol);
-        more = play(decoder, notation, moves, cut);
+        more = play(decoder, notation, moves, cut, g_string_truncate(seed, 0));
         decoder_free(decoder);
     }
+    fuzz_shake(fuzz_target_of(protocol), (struct cursor){seed->str, seed->len}, DAMAGED_COPIES);
 }
 
-static bool digests(struct decoder *decoder, GRand *random)
+static void add_text(GString *seed, const struct protocol *protocol,
+                     const struct notation *notation, bool from_peer, const char *text)
 {
-    enum decode edge;
-    while (is_at_step(edge = decoder->protocol->next(decoder))) {
-        bool can_refuse = (edge == DECODE_AFTER) == (decoder->step->kind == STEP_READ);
-        if (decoder->step->refusable && can_refuse && g_rand_boolean(random))
-            decoder->protocol->refuse(decoder);
-    }
-    return edge == DECODE_NEED_MORE;
+    struct evbuffer *bytes = evbuffer_new();
+    notation->write(bytes, text);
+    fuzz_add_bytes(seed, protocol, from_peer, buffer_peek(bytes, SIZE_MAX));
+    evbuffer_free(bytes);
 }
 
 void babble(const struct protocol *protocol, const struct notation *notation, const char *opening,
             const char *const *pieces, size_t count)
 {
-    enum { CONVERSATIONS = 3000, TURNS = 40, DAMAGE_ONE_IN = 20 };
+    enum { CONVERSATIONS = 300, TURNS = 30, DAMAGED_COPIES = 2, RARELY = 16 };
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    struct evbuffer *bytes = evbuffer_new();
     for (unsigned i = 0; i < CONVERSATIONS; i++) {
-        struct decoder *decoder = decoder_new(protocol);
-        notation->write(decoder->from_service, opening);
-        for (unsigned turn = 0; turn < TURNS && digests(decoder, random); turn++) {
-            notation->write(bytes, pieces[g_rand_int(random) % count]);
-            if (g_rand_int(random) % DAMAGE_ONE_IN == 0)
-                evbuffer_pullup(bytes, -1)[g_rand_int(random) % evbuffer_get_length(bytes)] =
-                    (unsigned char)g_rand_int(random);
-            evbuffer_add_buffer(g_rand_boolean(random) ? decoder->from_service : decoder->from_peer,
-                                bytes);
+        g_autoptr(GString) seed = g_string_new("");
+        for (unsigned turn = 0; turn < TURNS; turn++) {
+            if (turn == 0 || g_rand_int(random) % RARELY == 0) {
+                fuzz_add_turn(seed, TURN_RECONNECT);
+                add_text(seed, protocol, notation, false, opening);
+            }
+            add_text(seed, protocol, notation, g_rand_boolean(random),
+                     pieces[g_rand_int(random) % count]);
+            if (g_rand_int(random) % RARELY == 0)
+                fuzz_add_turn(seed, g_rand_boolean(random) ? TURN_TICK : TURN_PAUSED_TICK);
+            for (int edge = 0; edge < SIDE_COUNT; edge++)
+                fuzz_add_turn(seed, g_rand_boolean(random) ? TURN_GO_ON : TURN_REFUSE);
         }
-        decoder_free(decoder);
+        fuzz_shake(fuzz_target_of(protocol), (struct cursor){seed->str, seed->len}, DAMAGED_COPIES);
     }
-    evbuffer_free(bytes);
 }

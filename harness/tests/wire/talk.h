@@ -1,4 +1,5 @@
-/* Plays a conversation through a decoder, with each input cut in two at every byte. */
+/* Plays a conversation through a decoder, with each input cut in two at every byte. Then it
+ * is a seed for the decoder's fuzz target. */
 #pragma once
 
 #include "wire/decoder.h"
@@ -30,6 +31,6 @@ struct notation {
 void talk(const struct protocol *protocol, const struct notation *notation,
           const struct move *moves);
 
-/* Feeds both sides mixtures of these pieces, some of them damaged. Nothing may crash or hang. */
+/* Gives the fuzz target random conversations, in which either side sends any of these pieces. */
 void babble(const struct protocol *protocol, const struct notation *notation, const char *opening,
             const char *const *pieces, size_t count);
