@@ -35,3 +35,9 @@ set_tests_properties(kafka-tests PROPERTIES LABELS slow TIMEOUT 3600)
 # These need RabbitMQ, pika and Node.
 add_system_test(rabbitmq-tests rabbitmq)
 set_tests_properties(rabbitmq-tests PROPERTIES LABELS slow TIMEOUT 3600)
+
+# These type what the README and docs/ show. They need Go and both brokers.
+add_test(NAME manual-tests COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider
+                                   ${CMAKE_CURRENT_SOURCE_DIR}/manual)
+set_tests_properties(manual-tests PROPERTIES
+    LABELS slow TIMEOUT 900 ENVIRONMENT BIN_DIR=${CMAKE_BINARY_DIR}/bin)

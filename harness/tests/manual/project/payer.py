@@ -1,0 +1,5 @@
+import os
+
+import shop
+
+shop.relay("refunds", "paid_at", os.environ["BANK_URL"])
