@@ -2,12 +2,14 @@
  * can be checked; here an alias is one more reference, and its size is only added up. */
 #include "scenario/node.h"
 
-#include <libfyaml.h>
+#include "scenario/scalar_text.h"
+
 #include <string.h>
 
 enum { NESTING_MAX = 64, EXPANDED_MAX_MIB = 4 };
 
 struct builder {
+    const char *source;
     struct fy_parser *parser;
     struct fy_diag *diag;
     struct fy_event *event; /* The next one to be used. */
@@ -136,14 +138,12 @@ static bool build_mapping(struct builder *builder, struct node *mapping, unsigne
 static struct node *build_scalar(struct builder *builder)
 {
     struct fy_token *token = builder->event->scalar.value; /* NULL if nothing was written. */
-    size_t size = 0;
-    const char *bytes = token ? fy_token_get_text(token, &size) : "";
-    if (!g_utf8_validate_len(bytes, size, NULL)) {
+    g_autoptr(GString) text = scalar_text(token, builder->source);
+    if (!g_utf8_validate_len(text->str, text->len, NULL)) {
         node_set_error(&builder->here, builder->error, "an escape here is NUL or not a character");
         return NULL;
     }
-    g_autofree char *text = g_strndup(bytes, size);
-    struct node *node = node_new(NODE_SCALAR, builder->here.file, builder->here.line, text);
+    struct node *node = node_new(NODE_SCALAR, builder->here.file, builder->here.line, text->str);
     node->plain =
         !builder->event->scalar.tag && (!token || fy_token_scalar_style(token) == FYSS_PLAIN);
     return node;
@@ -219,13 +219,26 @@ static struct node *build_document(struct builder *builder)
     return NULL;
 }
 
+/* Within quotes, libfyaml takes some CRLFs for two line ends. */
+static char *with_plain_line_ends(const char *text)
+{
+    char *plain = g_strdup(text), *end = plain;
+    for (; *text; text++)
+        if (text[0] != '\r' || text[1] != '\n')
+            *end++ = (char)(*text == '\r' ? '\n' : *text);
+    *end = '\0';
+    return plain;
+}
+
 struct node *node_parse(const char *text, enum syntax syntax, const char *file, int first_line,
                         GError **error)
 {
+    g_autofree char *source = with_plain_line_ends(text);
     struct fy_diag_cfg diag_config;
     fy_diag_cfg_default(&diag_config);
     diag_config.level = FYET_ERROR;
     struct builder builder = {
+        .source = source,
         .diag = fy_diag_create(&diag_config),
         .anchors = node_table_new(),
         .here = {.file = file, .line = first_line},
@@ -239,7 +252,7 @@ struct node *node_parse(const char *text, enum syntax syntax, const char *file, 
                  (syntax == SYNTAX_JSON ? FYPCF_JSON_FORCE : FYPCF_JSON_NONE),
         .diag = builder.diag,
     });
-    fy_parser_set_string(builder.parser, text, strlen(text));
+    fy_parser_set_string(builder.parser, source, strlen(source));
 
     struct node *root = build_document(&builder);
 

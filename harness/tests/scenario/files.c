@@ -37,6 +37,30 @@ Test(files, a_closing_brace_may_stand_under_its_key)
     cr_expect_eq(load("services: {\n  a: {run: x}\n}\n")->services->len, 1);
 }
 
+Test(files, quotes_in_a_row_stay_as_they_were_written)
+{
+    const struct scenario *scenario = load("# é\n" API "pending: 'SELECT \"é\\n\" FROM t\n"
+                                           "  WHERE a <> '''' AND b = '''''''''\n");
+    cr_expect_str_eq(scenario->pending, "SELECT \"é\\n\" FROM t WHERE a <> '' AND b = ''''");
+}
+
+Test(files, a_folded_block_keeps_its_empty_and_indented_lines)
+{
+    cr_expect_str_eq(load(API "pending: >\n  a\n  b\n\n    c\n  d\n\n  e\n\n# f\n")->pending,
+                     "a b\n\n  c\nd\ne\n");
+    cr_expect_str_eq(load(API "pending: >2-\n\n    a\n  b\n\n  \tc\n")->pending, "\n  a\nb\n\n\tc");
+}
+
+Test(files, an_escaped_line_end_cuts_nothing_off)
+{
+    cr_expect_str_eq(load(API "pending: \"a\n  b\\\n\n\n  c\"\n")->pending, "a b\n\nc");
+}
+
+Test(files, crlf_within_quotes_is_one_line_end)
+{
+    cr_expect_str_eq(load(API "pending: \"a\r\n\r\n  b\r\n  \"\r\n")->pending, "a\nb ");
+}
+
 Test(files, a_missing_file_or_a_folder_is_named)
 {
     g_autoptr(GError) missing = NULL;
