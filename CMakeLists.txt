@@ -1,5 +1,12 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(crashwindow VERSION 0.1.0 LANGUAGES C)
+
+set(oldest_GNU 16)
+set(oldest_Clang 22)
+if(CMAKE_C_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_C_COMPILER_ID}}")
+    message(FATAL_ERROR "crashwindow needs GCC ${oldest_GNU} or Clang ${oldest_Clang}, and "
+        "${CMAKE_C_COMPILER} is ${CMAKE_C_COMPILER_VERSION}. Set CC, and build in a new folder.")
+endif()
 
 option(BUILD_TESTING "Build the tests and benchmarks, and stop at warnings" ON)
 option(SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -7,7 +14,7 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()
 
-set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g") # Assertions stay: a wrong verdict is worse than a crash.
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -31,22 +38,9 @@ pkg_check_modules(RABBITMQ REQUIRED IMPORTED_TARGET librabbitmq)
 if(BUILD_TESTING)
     pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
     enable_testing()
+    set(VENV ${PROJECT_SOURCE_DIR}/build/venv CACHE PATH "The tests' Python, with their libraries")
+    include(cmake/tests.cmake)
 endif()
-
-# add_criterion_test(NAME SOURCES file... LIBRARIES target...)
-function(add_criterion_test name)
-    cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
-    add_executable(${name} ${ARG_SOURCES})
-    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
-    target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} PkgConfig::CRITERION)
-    target_compile_definitions(${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                                               BIN_DIR="${CMAKE_BINARY_DIR}/bin")
-    # With more jobs, one test's time-out can cancel another's; CTest keeps the time instead.
-    add_test(NAME ${name} COMMAND ${name} --jobs 1)
-    # Criterion lets leaks and undefined behaviour pass unless the sanitizers abort.
-    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
-        "ASAN_OPTIONS=abort_on_error=1;UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1")
-endfunction()
 
 add_subdirectory(harness)
 add_subdirectory(src)

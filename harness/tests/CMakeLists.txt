@@ -14,30 +14,23 @@ add_criterion_test(runner-tests SOURCES runner/memory_test.c LIBRARIES runner re
 add_subdirectory(system/fixtures)
 function(add_system_test name folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.c)
-    add_criterion_test(${name} SOURCES ${sources} system/sandbox.c system/flaws.c system/desk.c
-                       LIBRARIES wire)
+    add_criterion_test(${name} APART ${ARGN} LIBRARIES wire
+                       SOURCES ${sources} system/sandbox.c system/flaws.c system/desk.c)
     target_compile_definitions(${name} PRIVATE FIXTURE_BIN_DIR="$<TARGET_FILE_DIR:puppet>")
     add_dependencies(${name} puppet sleeper static-sleeper)
 endfunction()
 
 add_system_test(system-tests system)
-add_system_test(slow-system-tests system/slow)
-set_tests_properties(slow-system-tests PROPERTIES LABELS slow TIMEOUT 14400)
+add_system_test(slow-system-tests system/slow SLOW ALONE .*idle_or_busy)
 
 # These fetch each example's libraries, and need Node, Go and Java.
-add_system_test(example-tests examples)
-set_tests_properties(example-tests PROPERTIES LABELS slow TIMEOUT 3600)
+add_system_test(example-tests examples SLOW)
 
 # These need KAFKA_HOME, Java, Go and kcat.
-add_system_test(kafka-tests kafka)
-set_tests_properties(kafka-tests PROPERTIES LABELS slow TIMEOUT 3600)
+add_system_test(kafka-tests kafka SLOW)
 
 # These need RabbitMQ, pika and Node.
-add_system_test(rabbitmq-tests rabbitmq)
-set_tests_properties(rabbitmq-tests PROPERTIES LABELS slow TIMEOUT 3600)
+add_system_test(rabbitmq-tests rabbitmq SLOW)
 
 # These type what the README and docs/ show. They need Go and both brokers.
-add_test(NAME manual-tests COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider
-                                   ${CMAKE_CURRENT_SOURCE_DIR}/manual)
-set_tests_properties(manual-tests PROPERTIES
-    LABELS slow TIMEOUT 900 ENVIRONMENT BIN_DIR=${CMAKE_BINARY_DIR}/bin)
+add_pytest(manual-tests manual)

@@ -10,7 +10,7 @@ add_dependencies(practice_rig practice)
 
 add_criterion_test(practice_formats SOURCES canonical_test.c key_test.c pgoutput_test.c
                    LIBRARIES practice_core)
-foreach(part api relay consumer admin soak)
-    add_criterion_test(practice_${part} SOURCES ${part}_test.c LIBRARIES practice_rig)
+foreach(part api relay consumer admin)
+    add_criterion_test(practice_${part} APART SOURCES ${part}_test.c LIBRARIES practice_rig)
 endforeach()
-set_tests_properties(practice_soak PROPERTIES LABELS slow)
+add_criterion_test(practice_soak APART SLOW SOURCES soak_test.c LIBRARIES practice_rig)

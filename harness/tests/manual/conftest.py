@@ -8,8 +8,7 @@ import pytest
 from blocks import SECTIONS
 from reader import Reader
 
-# Debian's python3 is the one with psycopg2.
-os.environ["PATH"] = f"{os.environ['BIN_DIR']}:/usr/bin:{os.environ['PATH']}"
+os.environ["PATH"] = f"{os.environ['BIN_DIR']}:{os.environ['PATH']}"
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
  * makes as many claims as one run can bear. */
 #include "../system/sandbox.h"
 
-#define CLIENT "/usr/bin/python3 " SOURCE_DIR "/harness/tests/rabbitmq/client.py "
+#define CLIENT "python3 " SOURCE_DIR "/harness/tests/rabbitmq/client.py "
 #define BROKERS "\"$SCENARIOS\"/brokers/rabbitmq/"
 #define PIKA "\"$SCENARIOS\"/examples/pika/"
 
@@ -69,7 +69,7 @@ Test(rabbitmq, amqplib_retries_through_a_queue_with_a_time_to_live)
 
 #define CONSUMER                                                                                   \
     "consumer --jobs 1 --broker rabbitmq --topic payments --messages m.jsonl --schema schema.sql " \
-    "--run '/usr/bin/python3 consumer.py'"
+    "--run 'python3 consumer.py'"
 
 Test(rabbitmq, the_consumer_command_tells_an_inbox_from_none)
 {

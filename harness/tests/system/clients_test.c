@@ -170,7 +170,7 @@ Test(clients, large_values_pass_whole)
 
 Test(clients, psycopg2_works)
 {
-    compare(POSTGRES, "/usr/bin/python3 \"$FIXTURES\"/psycopg2_client.py");
+    compare(POSTGRES, "python3 \"$FIXTURES\"/psycopg2_client.py");
     expect_output("23505 0\n57014 0");
     expect_steps("commit", "commit a, commit b, commit a");
 }
@@ -197,7 +197,7 @@ Test(clients, psql_works)
 
 Test(clients, redis_py_works)
 {
-    compare(REDIS, "/usr/bin/python3 \"$FIXTURES\"/redis_client.py");
+    compare(REDIS, "python3 \"$FIXTURES\"/redis_client.py");
     expect_steps(
         REDIS_STEPS,
         "write set, read get, publish list, deliver list, deliver list, write xgroup, "
@@ -221,7 +221,7 @@ Test(clients, redis_cli_works_in_resp3)
 
 Test(clients, raw_sockets_work_with_redis)
 {
-    compare(REDIS, "/usr/bin/python3 \"$FIXTURES\"/socket_client.py");
+    compare(REDIS, "python3 \"$FIXTURES\"/socket_client.py");
     expect_no_output("Traceback");
     expect_steps("publish deliver", "publish jobs, deliver jobs, publish news, deliver news");
 }

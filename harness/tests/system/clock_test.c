@@ -14,7 +14,7 @@ Test(clock, wakes_every_wait_of_a_c_program_and_none_early)
 
 Test(clock, wakes_every_wait_of_a_python_program_and_none_early)
 {
-    REPLAY(PASS, "clean", AFTER("/usr/bin/python3 \"$FIXTURES\"/sleeper.py"));
+    REPLAY(PASS, "clean", AFTER("python3 \"$FIXTURES\"/sleeper.py"));
 }
 
 Test(clock, moves_in_postgres_and_redis_too)
@@ -117,7 +117,7 @@ Test(clock, long_jumps_do_not_starve_a_leader)
                             "    time.sleep(1)\n"
                             "    turns = turns + 1 if time.time() < before + 5 else 0\n");
     RUN(PASS, "--faults stall", TABLES, "services:\n",
-        SERVICE("s", "/usr/bin/python3 leader.py; puppet " INSERT), ROWS_IN_A(1));
+        SERVICE("s", "python3 leader.py; puppet " INSERT), ROWS_IN_A(1));
 }
 
 /* Its work would come after an hour that nobody can wait for. */

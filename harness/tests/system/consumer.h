@@ -8,7 +8,7 @@
 /* fixtures/handler.py, with these flaws. */
 #define HANDLER(flaws)                                                                             \
     CONSUMER "--path /hook --schema $FIXTURES/handler.sql "                                        \
-             "--run \"/usr/bin/python3 $FIXTURES/handler.py " flaws "\" "
+             "--run \"python3 $FIXTURES/handler.py " flaws "\" "
 #define PAID "{\"id\": \"e1\", \"type\": \"paid\", \"account\": \"ada\", \"amount\": 100}\n"
 
 /* The reference's consumer, or a flawed build of it. */

@@ -60,7 +60,7 @@ Test(consumer, stripes_library_accepts_each_try)
     write_file(
         "s.yaml",
         "postgres: {schema: tables.sql}\n"
-        "services: {s: {run: /usr/bin/python3 $FIXTURES/signed_handler.py, http: true,\n"
+        "services: {s: {run: python3 $FIXTURES/signed_handler.py, http: true,\n"
         "               env: {STRIPE_WEBHOOK_SECRET: whsec_abc}}}\n"
         "workload:\n"
         "  - messages: &signed {file: m.jsonl, to: s, path: /, sign: {scheme: stripe, secret: whsec_abc}}\n"

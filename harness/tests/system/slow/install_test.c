@@ -5,7 +5,7 @@
 
 TestSuite(install, .init = sandbox_enter, .fini = sandbox_leave, .timeout = 1800);
 
-#define PLAY "/usr/bin/python3 \"$FIXTURES\"/play_recipe.py "
+#define PLAY "python3 \"$FIXTURES\"/play_recipe.py "
 #define PACKAGE "artifacts/package/crashwindow.deb"
 #define EXPECT_SHELL(status, ...) cr_assert_eq(shell(__VA_ARGS__), status, "%s", output())
 

@@ -105,7 +105,7 @@ Test(lessons, a_longer_lease_is_no_fix)
     expect_output("kind: stuck");
 }
 
-#define PYTHON_RELAY "/usr/bin/python3 relay.py"
+#define PYTHON_RELAY "python3 relay.py"
 
 Test(lessons, another_language_is_held_to_the_same_contract)
 {
