@@ -173,7 +173,7 @@ static void read_java_classes(struct guess *guess)
 {
     g_autofree char *boot = project_shows(guess->project, (struct sign){.dependency = SPRING_BOOT});
     g_autoptr(GPtrArray) mains = sources_search(guess->sources, "^src/main/java/[\\w/]+\\.java$",
-                                                "(?s)\\bstatic\\s+void\\s+main\\s*\\(.*");
+                                                "(?s)\\bvoid\\s+main\\s*\\(.*");
     for (guint i = 0; i < mains->len && !boot; i++) {
         const struct source *source = ((struct hit *)mains->pdata[i])->source;
         g_autofree char *class = g_strdup(source->path + strlen("src/main/java/"));

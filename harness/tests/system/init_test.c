@@ -102,6 +102,7 @@ Test(init, the_code_shows_roles_classes_and_applications)
                  "CREATE TABLE outbox (id int);", "src/main/java/a/b/Shop.java",
                  "static void main(x) { getenv(\"PORT\"); }");
     expect_no_output("pending");
+    EXPECT_DRAFT("relay:\n' Relay", "pom.xml", "", "src/main/java/Relay.java", "void main() {}");
     EXPECT_DRAFT("--app shop run\n-A shop.jobs:queue worker", "requirements.txt", "celery",
                  "shop/__init__.py", "return Flask(__name__)", "shop/jobs.py",
                  "queue = celery.Celery()", "tests/app.py", "app = FastAPI()");
