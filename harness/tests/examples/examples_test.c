@@ -3,16 +3,6 @@
 
 TestSuite(examples, .init = sandbox_enter, .fini = sandbox_leave, .timeout = 1800);
 
-static void copy_example(const char *folder)
-{
-    /* Runtimes keep caches there, which the sandbox would take for crashwindow's litter. */
-    g_setenv("NODE_DISABLE_COMPILE_CACHE", "1", true);
-    cr_assert_eq(shell("sh -c 'tar -cC \"$SCENARIOS\"/examples/%s --exclude node_modules "
-                       "--exclude .venv --exclude target --exclude bin . | tar -x'",
-                       folder),
-                 0, "%s", output());
-}
-
 /* Writes s.yaml, which promises more than the example, and does not build again. */
 static void promise_effectively_once(const char *sink)
 {

@@ -4,7 +4,6 @@
 
 #define CLIENT "python3 " SOURCE_DIR "/harness/tests/rabbitmq/client.py "
 #define BROKERS "\"$SCENARIOS\"/brokers/rabbitmq/"
-#define PIKA "\"$SCENARIOS\"/examples/pika/"
 
 TestSuite(rabbitmq, .init = sandbox_enter, .fini = sandbox_leave, .timeout = 1200);
 
@@ -43,24 +42,25 @@ Test(rabbitmq, the_reference_passes_where_they_fail)
 
 Test(rabbitmq, pika_commits_transactions_requeues_and_loses_a_frozen_connection)
 {
-    crashwindow(PASS, "run --faults kill,error " PIKA);
+    copy_example("pika");
+    crashwindow(PASS, "run --faults kill,error scenario.yaml");
     expect_steps("publish ack", "publish payments, ack payments, ack payments");
-    crashwindow(PASS, "replay " PIKA "scenario.yaml freeze@consumer:before-deliver:payments:1");
+    crashwindow(PASS, "replay scenario.yaml freeze@consumer:before-deliver:payments:1");
     expect_output(
         "consumer.1 deliver payments {\"id\": \"p1\"\nconsumer.2 deliver payments {\"id\": \"p1\"");
 }
 
 Test(rabbitmq, an_outage_loses_what_is_not_persistent)
 {
-    cr_assert_eq(shell("sh -c 'cp " PIKA "* . && sed -i s/delivery_mode=2// relay.py'"), 0);
+    copy_example("pika");
+    cr_assert_eq(shell("sed -i s/delivery_mode=2// relay.py"), 0);
     crashwindow(FAILED, "replay scenario.yaml outage@consumer:before-deliver:payments:1");
     expect_output("p1 was lost");
 }
 
 Test(rabbitmq, amqplib_retries_through_a_queue_with_a_time_to_live)
 {
-    g_setenv("NODE_DISABLE_COMPILE_CACHE", "1", true);
-    cr_assert_eq(shell("sh -c 'cp \"$SCENARIOS\"/examples/amqplib/*.* .'"), 0);
+    copy_example("amqplib");
     crashwindow(PASS, "run --faults kill scenario.yaml");
     expect_steps(
         "deliver publish ack",
@@ -74,7 +74,7 @@ Test(rabbitmq, amqplib_retries_through_a_queue_with_a_time_to_live)
 Test(rabbitmq, the_consumer_command_tells_an_inbox_from_none)
 {
     write_file("m.jsonl", "{\"id\": \"p1\", \"amount\": 10}\n");
-    cr_assert_eq(shell("sh -c 'cp " PIKA "* .'"), 0);
+    copy_example("pika");
     crashwindow(PASS, CONSUMER);
     cr_assert_eq(shell("sed -i 's/if cursor.rowcount/if True/' consumer.py"), 0);
     crashwindow(FAILED, CONSUMER);

@@ -54,6 +54,16 @@ char *read_file(const char *path)
     return text;
 }
 
+void copy_example(const char *folder)
+{
+    /* Runtimes keep caches there, which the sandbox would take for crashwindow's litter. */
+    g_setenv("NODE_DISABLE_COMPILE_CACHE", "1", true);
+    cr_assert_eq(shell("sh -c 'tar -cC \"$SCENARIOS\"/examples/%s --exclude node_modules "
+                       "--exclude .venv --exclude target --exclude bin . | tar -x'",
+                       folder),
+                 0, "%s", output());
+}
+
 const char *output(void)
 {
     return last_output ? last_output : "";

@@ -30,6 +30,8 @@ void sandbox_leave(void);
 
 void write_file(const char *path, const char *text);
 char *read_file(const char *path);
+/* An example's build writes into its folder, so each test needs its own. */
+void copy_example(const char *folder);
 
 /* Runs a shell command in place of the shell, whose id is in runner.pid. Returns its status. */
 int shell(const char *format, ...) G_GNUC_PRINTF(1, 2);

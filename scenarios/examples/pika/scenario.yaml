@@ -1,11 +1,11 @@
 # pika on a classic queue: a relay that publishes in transactions, and consumers with an inbox.
-# It runs on Debian's python3-pika and python3-psycopg2.
+build: python3 -m venv .venv && .venv/bin/pip install -r requirements.txt
 postgres:
   schema: schema.sql
 rabbitmq: {}
 services:
-  relay: {run: /usr/bin/python3 relay.py}
-  consumer: {run: /usr/bin/python3 consumer.py, replicas: 2}
+  relay: {run: .venv/bin/python relay.py}
+  consumer: {run: .venv/bin/python consumer.py, replicas: 2}
 workload:
   - sql: INSERT INTO outbox VALUES ('p1', 10), ('p2', 20)
 pending: SELECT id FROM outbox

@@ -1,13 +1,14 @@
 # An outbox in plain Python that knows nothing of crashwindow. Every order gets one mail.
 name: python-outbox
+build: python3 -m venv .venv && .venv/bin/pip install -r requirements.txt
 postgres:
   schema: schema.sql
 sinks:
   mailer: {dedupe: Idempotency-Key}
 services:
-  api: {run: /usr/bin/python3 -B api.py, http: true}
+  api: {run: .venv/bin/python -B api.py, http: true}
   relay:
-    run: /usr/bin/python3 -B relay.py
+    run: .venv/bin/python -B relay.py
     env: {MAILER: "${mailer.host}:${mailer.port}"}
 workload:
   - request: {name: order, to: api, path: /orders, json: {id: o1, email: sam@example.com}, expect: 201}

@@ -5,7 +5,6 @@
 TestSuite(scenarios, .init = sandbox_enter, .fini = sandbox_leave, .timeout = 3600);
 
 #define ONE_PLAN "\"$SCENARIOS\"/practice/one-plan.yaml"
-#define PYTHON "\"$SCENARIOS\"/examples/python-outbox/"
 
 FLAW_TESTS(scenarios, 20)
 
@@ -72,13 +71,14 @@ Test(scenarios, the_reference_passes_those_of_the_flaws)
 
 Test(scenarios, the_python_outbox_passes_all_default_faults)
 {
-    crashwindow(PASS, "run --faults kill,term,cut,error,stall,freeze,duplicate,outage " PYTHON
-                      "outbox.yaml");
+    copy_example("python-outbox");
+    crashwindow(PASS, "run --faults kill,term,cut,error,stall,freeze,duplicate,outage outbox.yaml");
 }
 
 Test(scenarios, its_broken_twin_fails)
 {
-    crashwindow(FAILED, "run " PYTHON "broken.yaml");
+    copy_example("python-outbox");
+    crashwindow(FAILED, "run broken.yaml");
     cr_expect_str_eq(reported_text("violations.0.kind"), "lost");
 }
 
