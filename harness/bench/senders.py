@@ -70,7 +70,7 @@ def require(command: Command, oldest: str, advice: str, folder: Path) -> str:
 def pg_boss() -> Sender:
     source, folder = HERE / "pg-boss", BUILD / "bench/pg-boss"
     advice = "Get Node.js, with npm, from https://nodejs.org/en/download"
-    node = require(["node", "--version"], "20", advice, source)
+    node = require(["node", "--version"], "26", advice, source)
     require(["npm", "--version"], "7", advice, source)
     shutil.copytree(source, folder, dirs_exist_ok=True)
     lock, installed = folder / "package-lock.json", folder / "installed-lock.json"
@@ -88,7 +88,7 @@ def pg_boss() -> Sender:
 
 def river() -> Sender:
     source, program = HERE / "river", BUILD / "bench/river"
-    go = require(["go", "version"], "1.26", "Get Go from https://go.dev/dl", source)
+    go = require(["go", "version"], "1.27", "Get Go from https://go.dev/dl", source)
     if not program.exists():
         progress("installing River")
     run(["env", f"GOMODCACHE={BUILD / 'bench/go-modules'}",

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from contextlib import closing
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -25,7 +25,7 @@ def place(order_id: str) -> None:
 
 
 def claim() -> str | None:
-    now = datetime.now(timezone.utc)
+    now = datetime.now(UTC)
     with connection.cursor() as cursor:
         cursor.execute("""
             UPDATE outbox SET leased_until = %s

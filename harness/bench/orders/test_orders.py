@@ -2,7 +2,7 @@
 import json
 import os
 import time
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from pathlib import Path
 
 import time_machine
@@ -30,7 +30,7 @@ def place_and_relay(order_id):
 
 
 def recover():
-    with time_machine.travel(datetime.now(timezone.utc) + 2 * orders.LEASE):
+    with time_machine.travel(datetime.now(UTC) + 2 * orders.LEASE):
         orders.relay()
 
 

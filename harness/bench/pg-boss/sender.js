@@ -1,8 +1,8 @@
 // Drains a pg-boss queue into WEBHOOK_URL, one POST for each job.
 // With a file as its argument, it only fills the queue with the file's lines.
-const { readFileSync } = require("node:fs");
-const PgBoss = require("pg-boss");
-const { Pool } = require("undici");
+import { readFileSync } from "node:fs";
+import { PgBoss } from "pg-boss";
+import { Pool } from "undici";
 
 const QUEUE = "events";
 const { DATABASE_URL, WEBHOOK_URL, WORKERS, BATCH, CONNECTIONS } = process.env;
@@ -16,7 +16,7 @@ async function fill(boss, file) {
   await boss.createQueue(QUEUE);
   const lines = readFileSync(file, "utf8").trimEnd().split("\n");
   while (lines.length > 0) {
-    await boss.insert(lines.splice(0, 10000).map((line) => ({ name: QUEUE, data: JSON.parse(line) })));
+    await boss.insert(QUEUE, lines.splice(0, 10000).map((line) => ({ data: JSON.parse(line) })));
   }
   await boss.stop({ graceful: false });
 }
@@ -29,11 +29,10 @@ function post(pool, path, job) {
     pool.dispatch(
       { method: "POST", path, headers, body: JSON.stringify(job.data) },
       {
-        onConnect() {},
-        onHeaders: (code) => Boolean((status = code)),
-        onData: () => true,
-        onComplete: () => (status < 300 ? resolve() : reject(new Error(`answered ${status}`))),
-        onError: reject,
+        onRequestStart() {},
+        onResponseStart: (_, code) => (status = code),
+        onResponseEnd: () => (status < 300 ? resolve() : reject(new Error(`answered ${status}`))),
+        onResponseError: (_, error) => reject(error),
       },
     );
   });
@@ -43,16 +42,17 @@ async function drain(boss) {
   const { origin, pathname } = new URL(WEBHOOK_URL);
   const pool = new Pool(origin, { connections: Number(CONNECTIONS) });
   const deliver = (jobs) => Promise.all(jobs.map((job) => post(pool, pathname, job))).catch(crash);
-  const options = { batchSize: Number(BATCH), pollingIntervalSeconds: 0.5, priority: false };
+  const options = {
+    localConcurrency: Number(WORKERS),
+    batchSize: Number(BATCH),
+    burstWhenBatchFull: true,
+    pollingIntervalSeconds: 0.5,
+  };
   console.log("ready");
-  for (let i = 0; i < Number(WORKERS); i++) {
-    await boss.work(QUEUE, options, deliver);
-  }
+  await boss.work(QUEUE, options, deliver);
 }
 
 const boss = new PgBoss({ connectionString: DATABASE_URL, supervise: false, schedule: false });
 boss.on("error", crash);
-boss
-  .start()
-  .then(() => (process.argv[2] ? fill(boss, process.argv[2]) : drain(boss)))
-  .catch(crash);
+await boss.start();
+await (process.argv[2] ? fill(boss, process.argv[2]) : drain(boss));

@@ -73,9 +73,13 @@ static void try_every_kill(const char *folder, const char *sender, const char *s
     expect_no_output("real time");
 }
 
+/* Each process registers as it starts, and the daily maintenance comes after a minute. */
 Test(examples, pg_boss)
 {
-    try_every_kill("pg-boss", "worker", "commit job+orders, commit job, call mailer, commit job");
+    try_every_kill("pg-boss", "worker",
+                   "commit instance, commit instance, commit instance, commit instance, "
+                   "commit job+orders, commit job, call mailer, commit job, "
+                   "commit queue, commit queue, commit queue, commit version");
 }
 
 Test(examples, postgres_js)

@@ -5,10 +5,10 @@
   <version>1</version>
 
   <properties>
-    <maven.compiler.source>17</maven.compiler.source>
-    <maven.compiler.target>17</maven.compiler.target>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <version.debezium>3.2.2.Final</version.debezium>
+    <version.debezium>3.8.0.Final</version.debezium>
+    <version.slf4j>2.0.20</version.slf4j>
   </properties>
 
   <dependencies>
@@ -27,22 +27,41 @@
       <artifactId>debezium-storage-jdbc</artifactId>
       <version>${version.debezium}</version>
     </dependency>
+    <!-- Debezium asks for SLF4J 1.7, which would not find this logger. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>${version.slf4j}</version>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
-      <version>1.7.36</version>
+      <version>${version.slf4j}</version>
     </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <configuration>
+          <rules>
+            <requireMavenVersion><version>3.10</version></requireMavenVersion>
+            <requireJavaVersion><version>25</version></requireJavaVersion>
+          </rules>
+        </configuration>
+        <executions>
+          <execution><goals><goal>enforce</goal></goals></execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.13.0</version>
+        <version>3.16.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
+        <version>3.11.0</version>
       </plugin>
     </plugins>
   </build>

@@ -2,7 +2,7 @@
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import pg from 'pg'
-import PgBoss from 'pg-boss'
+import { PgBoss } from 'pg-boss'
 
 const pool = new pg.Pool({ connectionString: process.env.DATABASE_URL })
 pool.on('error', console.error)
@@ -10,7 +10,13 @@ pool.on('error', console.error)
 const through = client => ({ executeSql: (text, values) => client.query(text, values) })
 
 // Maintenance is left to the worker.
-const boss = new PgBoss({ db: through(pool), supervise: false, schedule: false, migrate: false })
+const boss = new PgBoss({
+  db: through(pool),
+  instanceName: 'api',
+  supervise: false,
+  schedule: false,
+  migrate: false
+})
 boss.on('error', console.error)
 await boss.start()
 

@@ -1,4 +1,4 @@
-import PgBoss from 'pg-boss'
+import { PgBoss } from 'pg-boss'
 
 const boss = new PgBoss(process.env.DATABASE_URL)
 await boss.start()

@@ -1,4 +1,4 @@
-# pg-boss 10. A job whose worker died stays active until it expires, 15 minutes later.
+# pg-boss 12. A job whose worker died stays active until it expires, 15 minutes later.
 build: npm ci
 postgres:
   schema: schema.sql

@@ -1,6 +1,6 @@
-import PgBoss from 'pg-boss'
+import { PgBoss } from 'pg-boss'
 
-const boss = new PgBoss(process.env.DATABASE_URL)
+const boss = new PgBoss({ connectionString: process.env.DATABASE_URL, instanceName: 'worker' })
 boss.on('error', console.error)
 await boss.start()
 

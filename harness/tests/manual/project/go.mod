@@ -1,3 +1,3 @@
 module orders
 
-go 1.19
+go 1.27.0
