@@ -15,15 +15,28 @@
     <dependency>
       <groupId>org.apache.logging.log4j</groupId>
       <artifactId>log4j-slf4j-impl</artifactId>
-      <version>2.24.3</version>
+      <version>2.26.1</version>
     </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <configuration>
+          <rules>
+            <requireMavenVersion><version>3.10</version></requireMavenVersion>
+            <requireJavaVersion><version>25</version></requireJavaVersion>
+          </rules>
+        </configuration>
+        <executions>
+          <execution><goals><goal>enforce</goal></goals></execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
+        <version>3.11.0</version>
       </plugin>
     </plugins>
   </build>

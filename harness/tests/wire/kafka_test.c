@@ -259,6 +259,17 @@ Test(kafka, a_transaction_is_one_step_at_its_commit)
     cr_expect_eq(kafka_number(kafka_partition(&cluster, "a", 0)->committed, "g"), 2);
 }
 
+Test(kafka, its_offsets_may_name_their_topic_by_id)
+{
+    TALK(LEARN_ID, DELIVER_TWO,
+         {SERVICE, ">TxnOffsetCommit 6 {'TransactionalId':'t','GroupId':'g','Topics':[{" ID
+                   ",'Partitions':[{'CommittedOffset':2}]}]}"},
+         {PEER, "<TxnOffsetCommit 6 {'Topics':[{" ID ",'Partitions':[{'ErrorCode':0}]}]}"},
+         END_TXN(1), {STOPS, "before ack a"}, {GO_ON, NULL}, {PEER, "<EndTxn 3 {}"},
+         {STOPS, "after ack a"});
+    cr_expect_eq(kafka_number(kafka_partition(&cluster, "a", 0)->committed, "g"), 2);
+}
+
 Test(kafka, the_brokers_address_becomes_the_routes_in_any_answer)
 {
 #define BROKER(port) "'NodeId':1,'Host':'127.0.0.1','Port':" #port

@@ -1,4 +1,4 @@
-/* The layouts are those of Kafka 4.1, which a test holds them against. */
+/* The layouts are those of Kafka 4.4, which a test holds them against. */
 #include "wire/kafka/apis.h"
 
 #define NEVER INT16_MAX
@@ -69,7 +69,7 @@ const struct kafka_api kafka_apis[] = {
     {"SaslHandshake", 17, 1, NEVER,
      "Mechanism:s",
      "ErrorCode:2 Mechanisms:*s"},
-    {"ApiVersions", 18, 4, 3,
+    {"ApiVersions", 18, 5, 3,
      "",
      "ErrorCode:2 ApiKeys:*{ApiKey:2 MinVersion:2 MaxVersion:2}"},
     {"CreateTopics", 19, 7, 5,
@@ -88,11 +88,13 @@ const struct kafka_api kafka_apis[] = {
     {"EndTxn", 26, 5, 3,
      "TransactionalId:s ProducerId:8 ProducerEpoch:2 Committed:1",
      "ThrottleTimeMs:4 ErrorCode:2 ProducerId@5:8 ProducerEpoch@5:2"},
-    {"TxnOffsetCommit", 28, 5, 3,
-     "TransactionalId:s GroupId:s ProducerId:8 ProducerEpoch:2 GenerationId@3:4 MemberId@3:s "
-     "GroupInstanceId@3?:s Topics:*{Name:s Partitions:*{PartitionIndex:4 CommittedOffset:8 "
-     "CommittedLeaderEpoch@2:4 CommittedMetadata?:s}}",
-     "ThrottleTimeMs:4 Topics:*{Name:s Partitions:*{PartitionIndex:4 ErrorCode:2}}"},
+    {"TxnOffsetCommit", 28, 6, 3,
+     "TransactionalId:s GroupId:s ProducerId:8 ProducerEpoch:2 GenerationIdOrMemberEpoch@3:4 "
+     "MemberId@3:s GroupInstanceId@3?:s Topics:*{Name@0-5:s TopicId@6:u "
+     "Partitions:*{PartitionIndex:4 CommittedOffset:8 CommittedLeaderEpoch@2:4 "
+     "CommittedMetadata?:s}}",
+     "ThrottleTimeMs:4 Topics:*{Name@0-5:s TopicId@6:u Partitions:*{PartitionIndex:4 "
+     "ErrorCode:2}}"},
     {"DescribeConfigs", 32, 4, 4,
      "Resources:*{ResourceType:1 ResourceName:s ConfigurationKeys?:*s} IncludeSynonyms@1:1 "
      "IncludeDocumentation@3:1",
@@ -102,9 +104,9 @@ const struct kafka_api kafka_apis[] = {
     {"SaslAuthenticate", 36, 2, 2,
      "AuthBytes:b",
      "ErrorCode:2 ErrorMessage?:s"},
-    {"DeleteGroups", 42, 2, 2,
+    {"DeleteGroups", 42, 3, 2,
      "GroupsNames:*s",
-     "ThrottleTimeMs:4 Results:*{GroupId:s ErrorCode:2}"},
+     "ThrottleTimeMs:4 Results:*{GroupId:s ErrorCode:2 ErrorMessage@3?:s}"},
     {"UnregisterBroker", 64, 0, 0,
      "BrokerId:4",
      "ThrottleTimeMs:4 ErrorCode:2 ErrorMessage?:s"},
@@ -143,6 +145,8 @@ static const char *const other_names[] = {
     [57] = "UpdateFeatures", [74] = "ListConfigResources", [76] = "ShareGroupHeartbeat",
     [77] = "ShareGroupDescribe", [78] = "ShareFetch", [79] = "ShareAcknowledge",
     [88] = "StreamsGroupHeartbeat", [89] = "StreamsGroupDescribe",
+    [90] = "DescribeShareGroupOffsets", [91] = "AlterShareGroupOffsets",
+    [92] = "DeleteShareGroupOffsets", [93] = "StreamsGroupTopologyDescriptionUpdate",
 };
 /* clang-format on */
 
