@@ -264,12 +264,26 @@ bool steps_watch(struct gate *gate)
     return trial->unwatched || trial->sightings || passes(trial, gate);
 }
 
+/* Steps that a service has under way together may arrive in any order. The one that can lose a
+ * message is the ack first, as when a handler does not wait for its own write. */
+static GList *ack_ahead_of(GList *first)
+{
+    const struct gate *work = first->data;
+    for (GList *node = first; node && work->step->kind != STEP_DELIVER; node = node->next) {
+        const struct gate *gate = node->data;
+        if (gate->owner == work->owner && gate->step->kind == STEP_ACK && gate->side == SIDE_BEFORE)
+            return node;
+    }
+    return first;
+}
+
 bool steps_release_deferred(struct trial *trial)
 {
     for (GList *node = trial->deferred.head; node; node = node->next) {
-        struct gate *gate = node->data;
-        if (replica_is_blocked(gate->owner))
+        if (replica_is_blocked(((struct gate *)node->data)->owner))
             continue;
+        node = ack_ahead_of(node);
+        struct gate *gate = node->data;
         g_queue_delete_link(&trial->deferred, node);
         if (trial->unwatched || passes(trial, gate))
             gate->release(gate, RELEASE_OPEN);

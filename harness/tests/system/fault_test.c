@@ -185,6 +185,13 @@ Test(fault, a_duplicate_message_is_delivered_again)
            "workload: [publish: {to: redis, topic: jobs, json: {n: 1}}]\n", ROWS_IN_A(2));
 }
 
+Test(fault, an_ack_overtakes_the_work_that_it_did_not_wait_for)
+{
+    STRIKE("kill@s:after-ack:jobs:1", BASE, REDIS, "services:\n",
+           SERVICE("s", "/usr/bin/python3 \"$FIXTURES\"/hasty_consumer.py"), "    restart: never\n",
+           "workload: [publish: {to: redis, topic: jobs, json: {n: 1}}]\n", EFFECTS(0));
+}
+
 Test(fault, reorder_swaps_two_requests)
 {
     STRIKE("reorder@s:before-reply:r1:1", BASE, API(STORE), TWO_REQUESTS, VALUES_ARE("2 1"));
