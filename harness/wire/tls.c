@@ -30,6 +30,18 @@ static X509 *self_signed(EVP_PKEY *key)
     return certificate;
 }
 
+/* A PostgreSQL client that begins with TLS, without asking first, insists on this name. */
+static int choose_protocol(SSL *session, const unsigned char **chosen, unsigned char *chosen_size,
+                           const unsigned char *offered, unsigned offered_size, void *context)
+{
+    (void)session, (void)context;
+    static const unsigned char ours[] = "\12postgresql";
+    return SSL_select_next_proto((unsigned char **)chosen, chosen_size, ours, sizeof ours - 1,
+                                 offered, offered_size) == OPENSSL_NPN_NEGOTIATED
+               ? SSL_TLSEXT_ERR_OK
+               : SSL_TLSEXT_ERR_NOACK;
+}
+
 struct tls_identity *tls_identity_new(const char *path, GError **error)
 {
     SSL_CTX *context = SSL_CTX_new(TLS_server_method());
@@ -43,6 +55,7 @@ struct tls_identity *tls_identity_new(const char *path, GError **error)
                    ERR_error_string(ERR_get_error(), NULL));
         g_clear_pointer(&context, SSL_CTX_free);
     } else {
+        SSL_CTX_set_alpn_select_cb(context, choose_protocol, NULL);
         SSL_CTX_set_num_tickets(context, 0);
         SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
     }

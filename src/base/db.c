@@ -53,7 +53,8 @@ PGresult *db_query(PGconn *db, const char *sql, const char *const *params, GErro
     int count = params ? (int)g_strv_length((char **)params) : 0;
     g_autoptr(PGresult) result =
         params ? PQexecParams(db, sql, count, NULL, params, NULL, NULL, 0) : PQexec(db, sql);
-    if (PQresultStatus(result) != PGRES_FATAL_ERROR)
+    ExecStatusType status = PQresultStatus(result);
+    if (status != PGRES_FATAL_ERROR && status != PGRES_BAD_RESPONSE)
         return g_steal_pointer(&result);
 
     const char *sqlstate = PQresultErrorField(result, PG_DIAG_SQLSTATE);

@@ -55,6 +55,10 @@ Test(clients, simple_queries_commit_where_the_server_would)
         "sql INSERT INTO a VALUES (6); COMMIT\n"
         "sql BEGIN; INSERT INTO a VALUES (7); COMMIT AND CHAIN\n"
         "sql INSERT INTO b VALUES (8); END -- done\n"
+        "sql BEGIN; INSERT INTO a VALUES (9); COMMIT; nonsense\n"
+        "sql BEGIN\nsql INSERT INTO a VALUES (9); COMMIT; nonsense\nsql END; nonsense\n"
+        "sql ROLLBACK; BEGIN\nsql SET TRANSACTION ISOLATION LEVEL SERIALIZABLE; COMMIT\n"
+        "sql SET ROLE pg_monitor\nsql BEGIN; COMMIT; BEGIN\nsql COMMIT; RESET ROLE\n"
         "sql ;\n"
         "sql SELECT ';COMMIT;', $x$;COMMIT;$x$ /* ; COMMIT */\n"
         "sql TABLE a; TABLE b\n");
@@ -147,6 +151,18 @@ Test(clients, statements_that_refuse_a_block_still_run)
                    "sql DO 'BEGIN INSERT INTO a VALUES (1); COMMIT; END'\n"
                    "sql DO 'BEGIN CALL add_a(); END'\nsql TABLE a\n");
     expect_no_output("error");
+}
+
+Test(clients, prepared_transactions_and_procedures_that_fail_late_commit)
+{
+    write_file("script", "sql BEGIN; INSERT INTO a VALUES (1); PREPARE TRANSACTION 'x'\n"
+                         "extended COMMIT PREPARED 'x'\nsql COMMIT PREPARED 'x'\nsql CALL missing()\n"
+                         "sql DO 'BEGIN INSERT INTO a VALUES (2); COMMIT; PERFORM 1 / 0; END'\n"
+                         "sql TABLE a\nexit 0\n");
+    compare("postgres: {schema: tables.sql, settings: {max_prepared_transactions: 1}, setup: " BOTH_WAYS
+            " postgres'}\n", "xargs -d '\\n' puppet <script");
+    expect_output("value: 1\nvalue: 2");
+    expect_steps("commit", "commit a, commit procedure, commit procedure");
 }
 
 Test(clients, a_notification_is_a_delivery)

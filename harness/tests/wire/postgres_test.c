@@ -128,6 +128,80 @@ Test(postgres, a_notification_is_held_before_the_service_has_it)
          {GO_ON, ""}, {STOPS, "after deliver jobs"}, {SERVICE_GETS, "A"});
 }
 
+Test(postgres, a_query_in_pieces_is_parsed_whole_first)
+{
+#define PIECES {SERVICE, "QDELETE FROM a; COMMIT; x~"}
+    TALK(CONNECTED, PIECES, {PEER_GETS, "Q:SET"}, {PEER, "NS~~|CSET~|" FAILURE("42704") "|ZI"},
+         {PEER_GETS, "Q:BEGIN Q:DELETE"}, {SERVICE_GETS, ""});
+    TALK(CONNECTED, PIECES, {PEER_GETS, "Q:SET"}, {PEER, FAILURE("42601~P9") "|ZI"},
+         {PEER_GETS, "Q:DELETE"}, {PEER, FAILURE("42601~P1") "|ZI"}, {PEER_GETS, ""},
+         {SERVICE_GETS, "E:42601 ZI"});
+    TALK(CONNECTED, PIECES, {PEER, FAILURE("57014") "|ZI"}, {PEER_GETS, "Q:SET"},
+         {SERVICE_GETS, "E:57014 ZI"});
+    TALK(CONNECTED, {SERVICE, "QBEGIN~"}, {PEER, "CBEGIN~|ZT"}, PIECES,
+         {PEER, FAILURE("42704") "|ZE"}, {PEER, "CROLLBACK~|CRELEASE~|ZT"},
+         {PEER_GETS, "Q:BEGIN Q:SAVEPOINT Q:ROLLBACK Q:DELETE"}, {SERVICE_GETS, "C ZT"});
+}
+
+Test(postgres, a_procedure_that_fails_may_have_committed_but_a_rejected_one_has_not)
+{
+#define CALL(request, answer, edge)                                                                \
+    TALK(CONNECTED, {SERVICE, request}, {GO_ON, ""}, {PEER, answer}, {STOPS, "after commit p" edge})
+    CALL("QCALL p()~", FAILURE("P0001") "|ZI", "");
+    CALL("QCALL p()~", FAILURE("42P01~Win p") "|ZI", "");
+    CALL("QCALL p()~", FAILURE("42883") "|ZI", ", which did nothing");
+    CALL(EXECUTE("CALL p()"), "1|2|" FAILURE("22012"), "");
+    CALL(EXECUTE("CALL p()"), "1|" FAILURE("22P02"), ", which did nothing");
+}
+
+#define ANSWERS_TO_A_WRITE {PEER, ID "|ZT"}, {PEER, LOCK "|ZT"}, {STOPS, "before commit a"}
+#define UNSYNCED CONNECTED, {SERVICE, EXECUTE("INSERT INTO a")}, {PEER, "1|2|CINSERT 0 1~"}, {PEER_GETS, "P B E H"}
+
+Test(postgres, a_query_in_place_of_a_sync_is_the_commit)
+{
+    TALK(UNSYNCED, {SERVICE, "QSHOW x~"}, {PEER, "CBEGIN~|ZT|CSHOW~|ZT"}, ANSWERS_TO_A_WRITE,
+         {PEER_GETS, "Q:BEGIN Q:SHOW Q:SELECT Q:SELECT"});
+    TALK(UNSYNCED, {SERVICE, "QCOMMIT~"}, {PEER, "CBEGIN~|ZT"}, ANSWERS_TO_A_WRITE,
+         {PEER_GETS, "Q:BEGIN Q:SELECT Q:SELECT"});
+}
+
+Test(postgres, a_function_call_outside_a_block_is_a_commit)
+{
+    TALK(CONNECTED, {SERVICE, "F~~~^1~~~~~~"}, {PEER_GETS, "Q:BEGIN F"},
+         {PEER, "CBEGIN~|ZT|V~~~~|ZT"}, ANSWERS_TO_A_WRITE, {SERVICE_GETS, ""}, {GO_ON, ""},
+         {PEER, "CCOMMIT~|ZI"}, {GO_ON, ""}, {SERVICE_GETS, "V ZI"});
+}
+
+Test(postgres, a_newer_protocol_and_its_long_cancel_keys_pass)
+{
+#define LONG_KEY "~~~^1 a key of more than four bytes"
+    TALK({SERVICE, "@~^3~^2user~u~_pq_.x~1~~"}, {PEER, "v~^3~~~~~^1_pq_.x~|R~~~~|K" LONG_KEY "|ZI"},
+         {SERVICE_GETS, "v R K ZI"});
+    TALK({SERVICE, "@\004\322\026\056" LONG_KEY}, {PEER_GETS, "@"}, {STOPS, ""});
+}
+
+#define AT(position) "~~~~~~~^" #position
+#define WAL(position, message) "dw" AT(position) AT(0) AT(0) message
+#define RELATION(xid) WAL(0, "R" xid "~~~^7public~a~d~^1~v~~~~^7~~~~")
+#define ROW(position, xid) WAL(position, "I" xid "~~~^7N~^1t~~~^1x")
+#define FLUSHED(position) {SERVICE, "dr" AT(9) AT(position) AT(0) AT(0) "~"}
+#define REPLICATING CONNECTED, {SERVICE, "QSTART_REPLICATION (publication_names 'p')~"}, {PEER, "W~~~"}
+
+Test(postgres, a_replicated_row_is_acknowledged_only_past_its_commit)
+{
+    TALK(REPLICATING, {PEER, WAL(2, "B" AT(5)) "|" RELATION("") "|" ROW(2, "") "|" WAL(6, "C")},
+         {STOPS, "before deliver a"}, {GO_ON, ""}, {GO_ON, ""}, FLUSHED(2), FLUSHED(5), {STOPS, ""},
+         FLUSHED(6), {STOPS, "before ack a"});
+}
+
+Test(postgres, rows_that_are_streamed_before_their_commit_are_deliveries)
+{
+#define XID "~~^1^1"
+    TALK(REPLICATING, {PEER, WAL(1, "S" XID "^1") "|" RELATION(XID) "|" ROW(2, XID) "|" WAL(3, "E")},
+         {STOPS, "before deliver a"}, {GO_ON, ""}, {GO_ON, ""}, {STOPS, ""}, {PEER, ROW(4, "")},
+         {STOPS, "before deliver a"});
+}
+
 Test(postgres, an_impossible_length_is_malformed)
 {
     TALK(CONNECTED, {SERVICE, "!Q~~~^3"}, {STOPS, "malformed"});

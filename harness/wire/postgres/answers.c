@@ -60,6 +60,9 @@ static void take_error(struct session *session, const struct message *message)
     }
     session->refusing = session->copying = false;
     session->failed = true;
+    /* Class 42 has the mistakes in a statement's text. One within a routine has a context. */
+    session->rejected = session->owed > 0 || (g_str_has_prefix(message_error_field(message, 'C'), "42") &&
+                                              !*message_error_field(message, 'W'));
     session->owed = 0;
     if (session->status == 'T')
         session->status = 'E';
@@ -126,12 +129,15 @@ void answers_take(struct session *session, const struct message *message)
     if (message->type == 'Z') {
         take_ready(session, message);
     } else if (message->type == 'E') {
-        take_error(session, message);
+        if (!simple_take_syntax(session, message))
+            take_error(session, message);
     } else if (message->type == 'A') {
         message_copy(session->notifications, message);
     } else if (session->owed > 0) {
         session->owed -= strchr("123Tn", message->type) != NULL;
         keep(session, message);
+    } else if (session->syntax == SYNTAX_ASKED) {
+        return; /* The parser's notices will come again. */
     } else if (session->awaited.ours) {
         take_ours(session, message);
     } else if (!session->hiding_answer) {

@@ -6,10 +6,13 @@ struct replication {
     bool pgoutput;         /* Other plugins' formats are passed on unread, a step a message. */
     GHashTable *relations; /* By OID: a GStrv of the table's name, then its columns. */
     GQueue unacknowledged; /* struct change, oldest first. */
+    uint64_t commit;       /* Where the transaction under way commits; 0 if that is not known. */
+    bool streaming;        /* It is sent before its commit, and each message begins with its id. */
 };
 
 struct change {
     uint64_t position;
+    uint64_t passed_at; /* After a status with this position, the server never sends it again. */
     char *table;
 };
 
@@ -109,8 +112,21 @@ static void remember(struct replication *replication, json_t *row, const char *t
                      uint64_t position)
 {
     name_row(row, table, &position);
-    struct change change = {position, g_strdup(table)};
+    /* The server resumes by whole transactions, whose rows may lie before another's commit. */
+    struct change change = {position, replication->commit ? replication->commit + 1 : position,
+                            g_strdup(table)};
     g_queue_push_tail(&replication->unacknowledged, g_memdup2(&change, sizeof change));
+}
+
+/* Begin and Begin Prepare; Commit and Prepare; Stream Start and Stream Stop. */
+static void follow_transaction(struct replication *replication, uint64_t kind, struct cursor body)
+{
+    if (kind == 'B' || kind == 'b')
+        cursor_number(&body, 8, &replication->commit);
+    else if (kind == 'C' || kind == 'P')
+        replication->commit = 0;
+    else if (kind == 'S' || kind == 'E')
+        replication->streaming = kind == 'S';
 }
 
 bool replication_deliver(struct session *session, const struct message *message)
@@ -128,6 +144,8 @@ bool replication_deliver(struct session *session, const struct message *message)
         remember(replication, step_add_row(step, raw, raw), "wal", position);
         return true;
     }
+    follow_transaction(replication, kind, body);
+    cursor_take(&body, replication->streaming ? 4 : 0, NULL);
     cursor_number(&body, 4, &oid);
     if (kind == 'R')
         learn_relation(replication, oid, body);
@@ -150,7 +168,7 @@ bool replication_acknowledge(struct session *session, const struct message *mess
         return false;
     struct step *step = NULL;
     for (struct change *change;
-         (change = g_queue_peek_head(changes)) && change->position <= flushed;
+         (change = g_queue_peek_head(changes)) && change->passed_at <= flushed;
          change_free(g_queue_pop_head(changes))) {
         if (!step)
             step = begin(session, STEP_ACK, change->table, message);

@@ -81,9 +81,8 @@ static void take_request(struct session *session, const struct message *message)
         session_release_answer(session);
         break;
     case 'F':
-        session->transaction.touched = true;
-        session_await(session, (struct exchange){UNTIL_READY, false}, session_ready);
-        break;
+        simple_function_call(session, message);
+        return;
     default:
         break;
     }

@@ -60,6 +60,7 @@ struct session {
 
     bool extended; /* The current statement came by Execute. */
     bool failed;   /* An error has come. In the extended protocol the server skips to Sync. */
+    bool rejected; /* That error came before the statement began to run. */
     bool copying;  /* The service sends data although we wait. */
     unsigned owed; /* Answers to the service's Parse, Bind, Describe and Close that are to come. */
     struct sql_piece statement;
@@ -67,6 +68,7 @@ struct session {
     char *query; /* The simple query, in pieces. */
     GArray *pieces;
     unsigned next_piece;
+    enum { SYNTAX_UNASKED, SYNTAX_ASKED, SYNTAX_GOOD, SYNTAX_BAD } syntax; /* Of the whole. */
     GHashTable *statements, *portals; /* By name: struct sql_piece. */
 
     GBytes *startup;      /* The message that the backend was started with... */
@@ -92,6 +94,9 @@ void answers_take(struct session *session, const struct message *message);
 
 /* simple.c, extended.c */
 void simple_query(struct session *session, const struct message *message);
+void simple_function_call(struct session *session, const struct message *message);
+/* False if the error is the service's to see. */
+bool simple_take_syntax(struct session *session, const struct message *error);
 void extended_define(struct session *session, const struct message *message);
 void extended_execute(struct session *session, const struct message *message);
 void extended_sync(struct session *session, const struct message *message);

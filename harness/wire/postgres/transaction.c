@@ -106,7 +106,9 @@ static void send_and_finish(struct session *session)
 
 static void commit_answered(struct session *session)
 {
-    session->decoder.step->did_nothing = session->failed;
+    struct step *step = session->decoder.step;
+    bool keeps_earlier_commits = !step->refusable && !session->rejected; /* A procedure does. */
+    step->did_nothing = session->failed && !keeps_earlier_commits;
     session_stop_at(session, DECODE_AFTER, finish);
 }
 
