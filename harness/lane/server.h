@@ -21,6 +21,9 @@ struct server_timer {
 /* A server's timer up to this long is waited for. */
 #define SERVER_SHORT_TIMER_US (10 * SECOND_US)
 
+/* For clients to join their groups, or to declare their queues. */
+#define SERVER_JOINING_US (10 * SECOND_US)
+
 struct server {
     const struct server_kind *kind;
     const struct server_spec *spec;

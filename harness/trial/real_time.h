@@ -23,7 +23,8 @@ bool real_time_tend(struct trial *trial);
 int64_t real_time_longest_jump_us(const struct trial *trial);
 void real_time_mourn(const struct replica *replica); /* Its process has died. */
 
-/* A consumer that begins at the newest message would miss a workload that did not wait for it. */
+/* A consumer that begins at the newest message, or has yet to declare its queue, would miss a
+ * workload that did not wait for it. */
 void real_time_let_clients_join(struct trial *trial);
 
 /* settle.c */

@@ -164,6 +164,7 @@ void services_start(struct trial *trial)
         settle_restart_horizon(trial);
     real_time_let_clients_join(trial);
     trial->starting = false;
+    trial->start_was_struck = trial->result->faults_struck > 0;
     const struct replica *late = first_unready(trial);
     if (late && !trial->error && !trial->strayed && trial->result->faults_struck == 0) {
         g_autofree char *unmet = unmet_condition(trial, late);

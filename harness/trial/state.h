@@ -16,13 +16,14 @@ struct trial {
     struct trial_result *result;
     GError *error; /* Ends the trial. */
     int64_t began_us;
-    bool recycles;  /* Connections that are idle at its end may serve the next trial. */
-    bool starting;  /* The services have not all been ready yet. */
-    bool unwatched; /* The trial is over: traffic passes, and makes no steps. */
-    bool checking;  /* A check's command runs. Steps are recorded, but have no windows. */
-    bool abandoned; /* A client gave up, so its request may or may not have taken effect. */
-    bool cut_short; /* Time ran out before recovery could be judged. */
-    bool strayed;   /* A service went round the proxy as it started, which cut the trial short. */
+    bool recycles;         /* Connections that are idle at its end may serve the next trial. */
+    bool starting;         /* The services have not all been ready yet. */
+    bool start_was_struck; /* A fault came before they were. */
+    bool unwatched;        /* The trial is over: traffic passes, and makes no steps. */
+    bool checking;         /* A check's command runs. Steps are recorded, but have no windows. */
+    bool abandoned;        /* A client gave up, so its request may or may not have taken effect. */
+    bool cut_short;        /* Time ran out before recovery could be judged. */
+    bool strayed; /* A service went round the proxy as it started, which cut the trial short. */
 
     GQueue agenda;
 

@@ -41,9 +41,11 @@ static void start_publish(struct trial *trial, const struct entry *entry)
         return;
     g_autoptr(json_t) row = broker->kind->publish(broker, &entry->publish, expanded, &trial->error);
     /* A fault can take a queue or an exchange away. Without one, the scenario has named the wrong
-     * one. */
+     * one. A queue that a fault has kept from ever being declared is waited for: nobody publishes
+     * before a service's first start. */
     bool faulted = trial->result->faults_struck > 0;
-    if (!row && faulted && trial->error->code == ERROR_REFUSED) {
+    if (row ? trial->start_was_struck && json_object_get(row, "dropped")
+            : faulted && trial->error->code == ERROR_REFUSED) {
         g_clear_error(&trial->error);
         agenda_add(trial, WHEN_ROUGHLY, SECOND_US, start_entry, (void *)entry);
         return;

@@ -8,6 +8,8 @@
 struct kafka {
     struct server server;
     struct kafka_cluster cluster;
+    char *java, *class_path;
+    char *archive; /* Of its classes, in the cache. It may not be there yet. */
     int controller_port, controller_claim;
     int admin;       /* Our own connection to the broker, or -1. */
     bool was_killed; /* The controller's log still names that broker. */
@@ -17,8 +19,11 @@ struct kafka {
 };
 
 /* program.c */
+bool kafka_locate(struct kafka *kafka, GError **error);
 bool kafka_format(struct kafka *kafka, GError **error); /* New files, and their configuration. */
 bool kafka_launch(struct server *server, GError **error);
+void kafka_archive_classes(
+    struct kafka *kafka); /* Those of the running broker, for later starts. */
 
 /* admin.c: each function takes its request. */
 int kafka_log_in(const struct kafka *kafka, int port); /* A connection, or -1. */
@@ -35,6 +40,7 @@ int kafka_error_in(const json_t *answer); /* The first, or 0. */
 
 /* topics.c */
 json_t *kafka_list_topics(struct kafka *kafka, GError **error); /* By name; no internal ones. */
+json_t *kafka_list_groups(struct kafka *kafka, GError **error); /* Their names. */
 /* Takes `configs`, which may be NULL. With 0 partitions it has the broker's usual number. */
 bool kafka_create_topic(struct kafka *kafka, const char *name, int partitions, json_t *configs,
                         GError **error);
@@ -53,7 +59,7 @@ bool kafka_republish(struct server *server, json_t *row, GError **error);
 bool kafka_tend(struct server *server, GError **error);
 int64_t kafka_longest_jump_us(struct server *server);
 void kafka_mourn(struct server *server, int route_port);
-void kafka_renew_sessions(struct kafka *kafka);
+bool kafka_resume_sessions(struct kafka *kafka);
 bool kafka_end_sessions(struct kafka *kafka, GError **error);
 
 /* state.c */

@@ -37,7 +37,7 @@ static bool create(struct server *server, GError **error)
         getrandom(secret, sizeof secret, 0) != sizeof secret)
         return FAIL(error, "cannot prepare Kafka: %s", g_strerror(errno));
     kafka->cluster.password = g_base64_encode(secret, sizeof secret);
-    return kafka_format(kafka, error);
+    return kafka_locate(kafka, error) && kafka_format(kafka, error);
 }
 
 /* The controller turns a restarted broker away until the dead one's session is over, which here is
@@ -82,8 +82,7 @@ static bool connect_admin(struct server *server)
     kafka->was_killed = false;
     if (kafka->admin < 0 && (kafka->admin = kafka_log_in(kafka, server->port)) < 0)
         return false;
-    kafka_renew_sessions(kafka);
-    return is_ready(kafka);
+    return is_ready(kafka) && kafka_resume_sessions(kafka);
 }
 
 static void disconnect(struct server *server)
@@ -101,6 +100,9 @@ static void destroy(struct server *server)
         return;
     kafka_cluster_clear(&kafka->cluster);
     g_free(kafka->cluster.password);
+    g_free(kafka->java);
+    g_free(kafka->class_path);
+    g_free(kafka->archive);
     json_decref(kafka->topics);
     json_decref(kafka->offsets);
     if (kafka->controller_claim >= 0)
@@ -162,7 +164,7 @@ const struct server_kind kafka_kind = {
     .size = sizeof(struct kafka),
     .protocol = &kafka_protocol,
     .real_time = true,
-    .joining_us = 10 * SECOND_US,
+    .joining_us = SERVER_JOINING_US,
     .url_format = KAFKA_HOST ":%d",
     .url_variable = "KAFKA_BROKERS",
     .variables = variables,

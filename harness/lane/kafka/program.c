@@ -1,9 +1,11 @@
 /* Finds Kafka's jars and Java, and runs them. Kafka's own scripts would add a shell, log files in
  * KAFKA_HOME, a gigabyte of heap and JMX. */
+#include "lane/cache.h"
 #include "lane/folder.h"
 #include "lane/kafka/kafka.h"
 
 #define CLUSTER_ID "Y3Jhc2h3aW5kb3cta2Fma2E"
+#define CLASS_LIST "classes.list"
 
 /* The scenario's settings come after these, and so override them. */
 static const char defaults[] =
@@ -45,6 +47,8 @@ static const char fixed[] =
     "controller.quorum.append.linger.ms=0\n"
     /* A busy machine must not make the controller fence its only broker. */
     "broker.session.timeout.ms=86400000\n"
+    /* Retention would take what `setup` left from the trials that happen to come late. */
+    "log.retention.check.interval.ms=31536000000\n"
     /* Records are stamped by the services' clock, which runs hours ahead. */
     "log.message.timestamp.after.max.ms=9223372036854775807\n";
 
@@ -131,27 +135,68 @@ static bool configure(const struct kafka *kafka, const char *data, GError **erro
            write_file(server, "log4j.properties", logging, error);
 }
 
-/* One collector thread and no optimising compiler: it starts sooner, and never runs for long. */
-static bool start_java(struct server *server, const char *const *arguments, GError **error)
+/* One collector thread and no optimising compiler: it starts sooner, and never runs for long.
+ * Options in the environment are meant for the services, and may open a debugger's or JMX's port.
+ */
+static bool start_java(const struct kafka *kafka, struct party *party, const char *const *arguments,
+                       GError **error)
 {
-    g_autofree char *jar = kafka_find_program(error);
-    if (!jar)
-        return false;
-    g_autofree char *java = find_java(NULL);
-    g_autofree char *libs = g_path_get_dirname(jar);
-    g_autofree char *class_path = g_strdup_printf("%s/*:.", libs);
+    static const char *const foreign[] = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"};
+    const struct server *server = &kafka->server;
     g_autofree char *temporary = g_strconcat("-Djava.io.tmpdir=", server->folder, NULL);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1",
+    g_strv_builder_add_many(builder, kafka->java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1",
                             "-XX:-UsePerfData", "-Xms96m", "-Xmx1g", "-Dlog4j2.disableJmx=true",
-                            "-Djava.net.preferIPv4Stack=true", temporary, "-cp", class_path, NULL);
+                            "-Dlog4j.configuration=file:log4j.properties",
+                            "-Djava.net.preferIPv4Stack=true", temporary, "-cp", kafka->class_path,
+                            NULL);
     g_strv_builder_addv(builder, (const char **)arguments);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_auto(GStrv) environment = g_get_environ();
+    for (size_t i = 0; i < G_N_ELEMENTS(foreign); i++)
+        environment = g_environ_unsetenv(environment, foreign[i]);
     return party_start(
-        &server->party, server->lane,
+        party, server->lane,
         &(struct launch){(const char *const *)argv, server->folder, environment, false, false},
         error);
+}
+
+/* Loading classes is half of a start. Java maps them from an archive if it fits, and goes on
+ * without if it does not. Until there is one, the classes that it needs are listed. */
+static char *classes_option(const struct kafka *kafka)
+{
+    return g_file_test(kafka->archive, G_FILE_TEST_EXISTS)
+               ? g_strconcat("-XX:SharedArchiveFile=", kafka->archive, NULL)
+               : g_strdup("-XX:DumpLoadedClassList=" CLASS_LIST);
+}
+
+static bool write_archive(const char *draft, void *context)
+{
+    const struct kafka *kafka = context;
+    g_autofree char *target = g_strconcat("-XX:SharedArchiveFile=", draft, NULL);
+    const char *arguments[] = {"-Xshare:dump", "-XX:SharedClassListFile=" CLASS_LIST, target, NULL};
+    struct party party;
+    party_init(&party, kafka->server.lane, "kafka-archive", ROLE_COMMAND);
+    bool written =
+        start_java(kafka, &party, arguments, NULL) && party_await(&party, kafka->server.lane, NULL);
+    party_clear(&party, kafka->server.lane);
+    return written;
+}
+
+void kafka_archive_classes(struct kafka *kafka)
+{
+    cache_fill(kafka->archive, write_archive, kafka);
+}
+
+bool kafka_locate(struct kafka *kafka, GError **error)
+{
+    g_autofree char *jar = kafka_find_program(error);
+    if (!jar || !(kafka->java = find_java(error)))
+        return false;
+    g_autofree char *libs = g_path_get_dirname(jar);
+    kafka->class_path = g_build_filename(libs, "*", NULL);
+    kafka->archive = cache_path("classes", (const char *[]){kafka->java, libs, jar, NULL}, "");
+    return true;
 }
 
 bool kafka_format(struct kafka *kafka, GError **error)
@@ -160,10 +205,11 @@ bool kafka_format(struct kafka *kafka, GError **error)
     g_autofree char *data = g_build_filename(server->folder, "data", NULL);
     folder_remove(data);
     kafka->was_killed = false;
+    g_autofree char *classes = classes_option(kafka);
     const char *arguments[] = {
-        "kafka.tools.StorageTool", "format", "--cluster-id", CLUSTER_ID, "--config",
-        "server.properties",       NULL};
-    if (!configure(kafka, data, error) || !start_java(server, arguments, error))
+        classes,    "kafka.tools.StorageTool", "format", "--cluster-id", CLUSTER_ID,
+        "--config", "server.properties",       NULL};
+    if (!configure(kafka, data, error) || !start_java(kafka, &server->party, arguments, error))
         return false;
     if (party_await(&server->party, server->lane, error))
         return true;
@@ -173,5 +219,8 @@ bool kafka_format(struct kafka *kafka, GError **error)
 
 bool kafka_launch(struct server *server, GError **error)
 {
-    return start_java(server, (const char *[]){"kafka.Kafka", "server.properties", NULL}, error);
+    const struct kafka *kafka = (struct kafka *)server;
+    g_autofree char *classes = classes_option(kafka);
+    return start_java(kafka, &server->party,
+                      (const char *[]){classes, "kafka.Kafka", "server.properties", NULL}, error);
 }

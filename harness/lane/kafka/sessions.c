@@ -99,12 +99,18 @@ void kafka_mourn(struct server *server, int route_port)
             transaction->expires_us = 0;
 }
 
-/* A coordinator that has just started gives every member a whole session. */
-void kafka_renew_sessions(struct kafka *kafka)
+/* A coordinator that has just started gives every member a whole session. It knows those of each
+ * group's last finished rebalance, so one that has been removed since is back. */
+bool kafka_resume_sessions(struct kafka *kafka)
 {
     EACH (struct kafka_member, member, kafka->cluster.members)
         if (member->expires_us != 0)
             member->expires_us = clock_now_us(&kafka->server.lane->clock) + member->session_us;
+    g_autoptr(json_t) groups = kafka_list_groups(kafka, NULL);
+    for (size_t i = 0; i < json_array_size(groups); i++)
+        if (!remove_strangers(kafka, json_string_value(json_array_get(groups, i)), NULL))
+            return false;
+    return groups != NULL;
 }
 
 bool kafka_end_sessions(struct kafka *kafka, GError **error)

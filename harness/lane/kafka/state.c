@@ -69,18 +69,9 @@ static void renumber(const struct kafka *kafka, const char *topic, json_t *parti
                                      json_object_get(partition, "Metadata")));
 }
 
-static json_t *list_groups(struct kafka *kafka, GError **error)
-{
-    g_autoptr(json_t) answer = kafka_insist(kafka, KAFKA_LIST_GROUPS, json_object(), 0, error);
-    json_t *names = answer ? json_array() : NULL;
-    KAFKA_EACH (group, answer, "Groups")
-        json_array_append(names, json_object_get(group, "GroupId"));
-    return names;
-}
-
 static bool save_offsets(struct kafka *kafka, GError **error)
 {
-    g_autoptr(json_t) groups = list_groups(kafka, error);
+    g_autoptr(json_t) groups = kafka_list_groups(kafka, error);
     kafka->offsets = json_array();
     size_t index;
     json_t *group;
@@ -127,8 +118,11 @@ static bool check_settings(struct kafka *kafka, GError **error)
 
 bool kafka_furnish(struct server *server, GError **error)
 {
-    return check_settings((struct kafka *)server, error) &&
-           create_topics((struct kafka *)server, true, error);
+    struct kafka *kafka = (struct kafka *)server;
+    if (!check_settings(kafka, error) || !create_topics(kafka, true, error))
+        return false;
+    kafka_archive_classes(kafka);
+    return true;
 }
 
 bool kafka_save(struct server *server, GError **error)
@@ -158,6 +152,26 @@ static bool is_unchanged(struct kafka *kafka, const char *name, const json_t *fo
     return same;
 }
 
+/* The broker hears of it after the controller has answered, and then drops the offsets too. */
+static json_t *await_deletion(struct kafka *kafka, const json_t *names, GError **error)
+{
+    int64_t give_up_us = g_get_monotonic_time() + TIMEOUT_MS * MILLISECOND_US;
+    while (lane_goes_on(kafka->server.lane, error)) {
+        lane_await_quiet(kafka->server.lane, SECOND_US);
+        g_autoptr(json_t) found = kafka_list_topics(kafka, error);
+        bool lingers = false;
+        for (size_t i = 0; i < json_array_size(names); i++)
+            lingers |= json_object_get(found, json_string_value(json_array_get(names, i))) != NULL;
+        if (!lingers)
+            return g_steal_pointer(&found);
+        if (g_get_monotonic_time() > give_up_us) {
+            party_blame(&kafka->server.party, error, "kafka did not delete its topics");
+            break;
+        }
+    }
+    return NULL;
+}
+
 /* Gives the topics that are left. */
 static json_t *delete_changed_topics(struct kafka *kafka, GError **error)
 {
@@ -174,14 +188,7 @@ static json_t *delete_changed_topics(struct kafka *kafka, GError **error)
                   json_pack("{s:O, s:i}", "TopicNames", changed, "TimeoutMs", TIMEOUT_MS),
                   KAFKA_UNKNOWN_TOPIC, error))
         return NULL;
-    /* The broker hears of it after the controller has answered, and then drops the offsets too. */
-    const char *last = json_string_value(json_array_get(changed, json_array_size(changed) - 1));
-    while (json_object_get(found, last) && lane_goes_on(kafka->server.lane, error)) {
-        lane_await_quiet(kafka->server.lane, SECOND_US);
-        json_decref(found);
-        found = kafka_list_topics(kafka, error);
-    }
-    return json_object_get(found, last) ? NULL : g_steal_pointer(&found);
+    return await_deletion(kafka, changed, error);
 }
 
 static bool restore_topic(struct kafka *kafka, const char *name, json_t *topic, GError **error)
@@ -235,7 +242,7 @@ static bool restore_offsets(struct kafka *kafka, GError **error)
 bool kafka_restore(struct kafka *kafka, GError **error)
 {
     enum { GROUP_ID_NOT_FOUND = 69 };
-    json_t *groups = kafka_end_sessions(kafka, error) ? list_groups(kafka, error) : NULL;
+    json_t *groups = kafka_end_sessions(kafka, error) ? kafka_list_groups(kafka, error) : NULL;
     if (!groups ||
         !kafka_do(kafka, KAFKA_DELETE_GROUPS, json_pack("{s:o}", "GroupsNames", groups),
                   GROUP_ID_NOT_FOUND, error) ||

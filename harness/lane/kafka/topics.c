@@ -13,6 +13,15 @@ json_t *kafka_list_topics(struct kafka *kafka, GError **error)
     return topics;
 }
 
+json_t *kafka_list_groups(struct kafka *kafka, GError **error)
+{
+    g_autoptr(json_t) answer = kafka_insist(kafka, KAFKA_LIST_GROUPS, json_object(), 0, error);
+    json_t *names = answer ? json_array() : NULL;
+    KAFKA_EACH (group, answer, "Groups")
+        json_array_append(names, json_object_get(group, "GroupId"));
+    return names;
+}
+
 static json_t *fetch_request(const char *topic, int partition, int64_t offset)
 {
     return json_pack("{s:i, s:i, s:i, s:i, s:[{s:s, s:[{s:i, s:i, s:I, s:i}]}]}", "ReplicaId", -1,

@@ -25,12 +25,19 @@ extern const char agent_script[];
     "-kernel inet_dist_use_interface {127,0,0,1}"
 
 /* This file overrides the scenario's `settings`. A held connection must not time out in its
- * handshake, and the alarms would block publishers for what other programs do to the machine. */
+ * handshake, and the alarms would block publishers for what other programs do to the machine.
+ * A plugin that `setup` enables would listen on every address, at the same port in each lane. */
+#define ON_LOOPBACK "[{tcp_config, [{ip, \"127.0.0.1\"}, {port, 0}]}]"
+#define NOT_LISTENING "[{tcp_listeners, []}, {ssl_listeners, []}]"
 #define CONFIGURATION                                                                              \
     "[{rabbit, [{tcp_listeners, [{\"127.0.0.1\", %d}]}, {ssl_listeners, []},\n"                    \
     "  {default_user, <<\"" AMQP_USER "\">>}, {default_pass, <<\"%s\">>},\n"                       \
     "  {handshake_timeout, 86400000}, {disk_free_limit, 0}]},\n"                                   \
     " {kernel, [{inet_dist_use_interface, {127,0,0,1}}]},\n"                                       \
+    " {rabbitmq_management, " ON_LOOPBACK "}, {rabbitmq_prometheus, " ON_LOOPBACK "},\n"           \
+    " {rabbitmq_stomp, " NOT_LISTENING "}, {rabbitmq_web_stomp, [{tcp_config, []}]},\n"            \
+    " {rabbitmq_mqtt, " NOT_LISTENING "}, {rabbitmq_web_mqtt, [{tcp_config, []}]},\n"              \
+    " {rabbitmq_stream, " NOT_LISTENING "},\n"                                                     \
     " {ra, [{wal_sync_method, none}]}].\n"
 
 /* The one in /usr/sbin is a wrapper that starts the machine's own broker. */

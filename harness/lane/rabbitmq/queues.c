@@ -153,6 +153,7 @@ const struct server_kind rabbitmq_kind = {
     .size = sizeof(struct rabbitmq),
     .protocol = &amqp_protocol,
     .real_time = true,
+    .joining_us = SERVER_JOINING_US,
     .url_format = "amqp://guest:guest@127.0.0.1:%d",
     .url_variable = "AMQP_URL",
     .variables = variables,

@@ -58,6 +58,15 @@ def audit():
     assert len(hosts) >= 3 and set(hosts) <= {"0100007F", "0" * 24 + "01000000"}, hosts
 
 
+def latecomer():
+    """Greets its peers and waits for them, as a Celery worker does, and only then has a queue."""
+    channel.basic_publish("amq.fanout", "hello", "")
+    channel.connection.sleep(3)
+    channel.queue_declare("jobs")
+    for _ in channel.consume("jobs", auto_ack=True):
+        pass
+
+
 def idle():
     channel.queue_declare("jobs")
     channel.connection.sleep(10**6)

@@ -106,6 +106,30 @@ Test(rabbitmq, a_time_to_live_that_the_clock_outruns_is_inconclusive)
     expect_output("rabbitmq would have expired a message in the queue jobs");
 }
 
+Test(rabbitmq, the_workload_waits_for_a_first_start_that_is_slow_or_struck)
+{
+    REPLAY(PASS, "freeze@s:before-publish:hello:1", BRIEF, "max_delay: 30s\nrabbitmq: {}\n",
+           "services: {s: {run: " CLIENT "latecomer}}\n",
+           "workload: [publish: {to: rabbitmq, topic: jobs, json: {a: 1}}]\n",
+           "checks:\n  got:\n    is: 1\n",
+           "    sql: SELECT count(*) FROM crashwindow.messages WHERE event = 'deliver'\n");
+    expect_output("FROZEN\ndeliver jobs");
+}
+
+/* Its set-up is one that a team might run on a real broker. */
+Test(rabbitmq, plugins_and_users_that_setup_adds_let_nobody_else_in)
+{
+    write_file("users.json", "{\"vhosts\": [{\"name\": \"shop\"}], \"users\": [{\"name\": \"app\", "
+                             "\"password\": \"secret\", \"tags\": \"administrator\"}]}");
+    REPLAY(PASS, "''", BRIEF, "rabbitmq:\n  setup: >\n",
+           "    rabbitmqctl import_definitions < users.json &&\n",
+           "    rabbitmq-plugins enable rabbitmq_management rabbitmq_prometheus rabbitmq_stream\n",
+           "    rabbitmq_web_stomp rabbitmq_web_mqtt && " CLIENT "audit\n",
+           "services: {s: {run: " CLIENT "idle, env: {AMQP_URL: '${rabbitmq.url}/shop'}}}\n",
+           "checks:\n  shut:\n    run: >\n",
+           "      rabbitmqctl authenticate_user app secret 2>&1 | grep 'failed to authenticate'\n");
+}
+
 Test(rabbitmq, a_message_for_no_queue_is_a_mistake)
 {
     REPLAY(MISTAKE, "''", BRIEF, "rabbitmq: {settings: {heartbeat: 5}}\n", IDLE,

@@ -326,6 +326,15 @@ Test(kafka, a_members_session_runs_from_its_last_sign_of_life)
     cr_expect_eq(member->expires_us, 8 * SECOND_US);
 }
 
+Test(kafka, a_member_that_never_hears_of_its_joining_has_a_session_too)
+{
+    TALK({SERVICE, ">ConsumerGroupHeartbeat 1 {'GroupId':'g','MemberId':'m'}"});
+    cr_assert_eq(cluster.members->len, 1);
+    const struct kafka_member *member = cluster.members->pdata[0];
+    cr_expect_str_eq(member->id, "m");
+    cr_expect(member->modern);
+}
+
 Test(kafka, the_proxy_logs_in_and_keeps_the_answers_to_itself)
 {
     cluster.password = "p";

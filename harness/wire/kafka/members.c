@@ -68,6 +68,7 @@ static struct step *take_sign(struct kafka_exchange *exchange)
 
 const struct kafka_meaning kafka_sign_of_life = {.asked = take_sign, .answered = take_sign};
 
+/* It is also called before the answer: the sender may die without one, and be a member. */
 static struct step *take_modern_heartbeat(struct kafka_exchange *exchange)
 {
     const char *id = kafka_text(exchange->answer, "MemberId");
@@ -78,4 +79,5 @@ static struct step *take_modern_heartbeat(struct kafka_exchange *exchange)
     return NULL;
 }
 
-const struct kafka_meaning kafka_modern_heartbeat = {.answered = take_modern_heartbeat};
+const struct kafka_meaning kafka_modern_heartbeat = {.asked = take_modern_heartbeat,
+                                                     .answered = take_modern_heartbeat};
