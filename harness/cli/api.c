@@ -6,8 +6,8 @@
 enum { BODY_MAX_MIB = 1 };
 
 static struct {
-    char *path, *method, *json, *body, *effects, *profile, *key_header, *other_content, *retention,
-        *replicas;
+    char *path, *method, *json, *body, *effects, *profile, *key_header, *key_member, *other_content,
+        *retention, *replicas;
     char **headers, **other_caller, **receipt, **unique, **skip;
     gboolean strict;
 } given;
@@ -33,6 +33,7 @@ static const GOptionEntry options[] = {
     TEXT("other-content", other_content, "Another valid body (default: each member is changed)",
          "TEXT"),
     TEXT("key-header", key_header, "The header with the key (default: Idempotency-Key)", "NAME"),
+    TEXT("key-member", key_member, "Or the member of the body that is the key", "MEMBER"),
     TEXT("retention", retention, "How long the API keeps a key, such as 24h", "TIME"),
     TEXTS("receipt", receipt, "A member that a replay must repeat (default: all)", "MEMBER"),
     TEXTS("unique", unique, "A member of the body that no two operations share", "MEMBER"),
@@ -102,6 +103,7 @@ static bool fill_check(json_t *check, GError **error)
     oneline_set(check, "effects", given.effects);
     oneline_set(check, "profile", given.profile);
     oneline_set(check, "key_header", given.key_header);
+    oneline_set(check, "key_member", given.key_member);
     if (given.other_caller)
         json_object_set(check, "other_caller", json_object_get(other, "headers"));
     set_words(check, "unique", given.unique);

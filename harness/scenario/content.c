@@ -99,16 +99,34 @@ void content_init(struct content *content, struct scenario *scenario,
     find_members(content, scenario);
 }
 
+bool content_take_key(struct content *content, const char *name)
+{
+    guint index;
+    if (!g_ptr_array_find_with_equal_func(content->names, name, g_str_equal, &index) ||
+        ((struct node *)content->members->pdata[index])->plain)
+        return false;
+    content->key = g_ptr_array_steal_index(content->members, index);
+    g_ptr_array_steal_index(content->names, index);
+    return true;
+}
+
 struct writer {
     const struct content *content;
     struct rewrite rewrite;
     GString *text;
 };
 
+static bool is_left_out(const struct writer *writer, const struct node *node)
+{
+    return node == writer->content->key && !writer->rewrite.key;
+}
+
 static char *value_of(const struct writer *writer, const struct node *node)
 {
     const struct rewrite *rewrite = &writer->rewrite;
     guint index;
+    if (node == writer->content->key)
+        return g_strdup(rewrite->key);
     if (!g_ptr_array_find(writer->content->members, node, &index))
         return g_strdup(node->text);
     unsigned steps = (rewrite->unique & MEMBER_BIT(index) ? rewrite->serial : 0) +
@@ -157,9 +175,11 @@ static void put_json(struct writer *writer, const struct node *node)
     }
     bool object = node->kind == NODE_MAPPING, anew = writer->rewrite.spelling == SPELLING_LAYOUT;
     g_string_append_c(writer->text, object ? '{' : '[');
-    for (guint i = 0, count = node->items->len; i < count; i++) {
+    for (guint i = 0, written = 0, count = node->items->len; i < count; i++) {
         guint place = object && anew ? count - 1 - i : i;
-        g_string_append(writer->text, i > 0 ? "," : "");
+        if (is_left_out(writer, node->items->pdata[place]))
+            continue;
+        g_string_append(writer->text, written++ > 0 ? "," : "");
         if (object) {
             put_json_string(writer, ((struct node *)node->keys->pdata[place])->text, false);
             g_string_append(writer->text, anew ? " : " : ":");
@@ -195,8 +215,10 @@ static void put_form(struct writer *writer, const struct node *form)
     bool reversed = writer->rewrite.spelling == SPELLING_LAYOUT && !has_list(form);
     for (guint i = 0, count = form->items->len; i < count; i++) {
         guint place = reversed ? count - 1 - i : i;
+        if (is_left_out(writer, form->items->pdata[place]))
+            continue;
         g_autofree char *value = value_of(writer, form->items->pdata[place]);
-        g_string_append(writer->text, i > 0 ? "&" : "");
+        g_string_append(writer->text, writer->text->len > 0 ? "&" : "");
         put_form_word(writer, ((struct node *)form->keys->pdata[place])->text, false);
         g_string_append_c(writer->text, '=');
         put_form_word(writer, value, escapes_first_character(writer, value));
@@ -205,7 +227,7 @@ static void put_form(struct writer *writer, const struct node *form)
 
 char *content_write(const struct content *content, struct rewrite rewrite)
 {
-    bool moved = rewrite.changed || (rewrite.unique && rewrite.serial);
+    bool moved = content->key || rewrite.changed || (rewrite.unique && rewrite.serial);
     if (!content->root || (!moved && rewrite.spelling == SPELLING_PLAIN))
         return g_strdup(content->text);
     struct writer writer = {content, rewrite, g_string_new(NULL)};

@@ -20,10 +20,11 @@ enum spelling {
 struct content {
     const char *text; /* As the sample has it; NULL without a body. */
     enum landing syntax;
-    struct node *root;  /* NULL if it cannot be taken apart. */
-    GPtrArray *members; /* struct node: the values that can be changed, the outermost first. */
-    GPtrArray *names;   /* char: "items.0.sku" */
-    bool partial;       /* It has more than MEMBERS_MAX. */
+    struct node *root;      /* NULL if it cannot be taken apart. */
+    GPtrArray *members;     /* struct node: the values that can be changed, the outermost first. */
+    GPtrArray *names;       /* char: "items.0.sku" */
+    const struct node *key; /* The value that is the idempotency key, if any is. No member. */
+    bool partial;           /* It has more than MEMBERS_MAX. */
 };
 
 struct rewrite {
@@ -31,11 +32,15 @@ struct rewrite {
     unsigned serial;
     member_set changed; /* and these by one more. */
     enum spelling spelling;
+    const char *key; /* In place of the content's, which NULL leaves out. */
 };
 
 /* The scenario owns what this makes. */
 void content_init(struct content *content, struct scenario *scenario,
                   const struct request_spec *request);
+
+/* Makes that member the key. False if there is no such member, or it is not text. */
+bool content_take_key(struct content *content, const char *name);
 
 /* NULL without a body. */
 char *content_write(const struct content *content, struct rewrite rewrite);

@@ -9,6 +9,14 @@
 /* More than the cases use, so that two checks on one API never share a key. */
 enum { KEYS_PER_CHECK = 1000 };
 
+static struct pair *header_named(const GPtrArray *headers, const char *name)
+{
+    EACH (struct pair, header, headers)
+        if (g_ascii_strcasecmp(header->name, name) == 0)
+            return header;
+    return NULL;
+}
+
 static bool read_sample_request(struct loader *loader, const struct node *node, void *member)
 {
     struct idempotent_spec *spec = member;
@@ -39,12 +47,19 @@ static bool read_profile(struct loader *loader, const struct node *node, void *m
     return profile >= 0;
 }
 
-static struct pair *header_named(const GPtrArray *headers, const char *name)
+static bool take_key_from(struct loader *loader, const struct node *node, struct content *content,
+                          const char *name)
 {
-    EACH (struct pair, header, headers)
-        if (g_ascii_strcasecmp(header->name, name) == 0)
-            return header;
-    return NULL;
+    return content_take_key(content, name) ||
+           LOADER_FAIL(loader, node, "the key is the body's `%s`, so that must be there, as text",
+                       name);
+}
+
+static bool read_key_member(struct loader *loader, const struct node *node, void *member)
+{
+    struct idempotent_spec *spec = member;
+    return read_text(loader, node, &spec->key_member) &&
+           take_key_from(loader, node, &spec->content, spec->key_member);
 }
 
 static bool read_other_caller(struct loader *loader, const struct node *node, void *member)
@@ -67,13 +82,17 @@ static bool read_other_caller(struct loader *loader, const struct node *node, vo
 static bool read_other_content(struct loader *loader, const struct node *node, void *member)
 {
     struct idempotent_spec *spec = member;
-    if (!(node->kind == NODE_SCALAR ? read_string : read_json)(loader, node, &spec->other_content))
+    struct request_spec request = spec->request;
+    if (!(node->kind == NODE_SCALAR ? read_string : read_json)(loader, node, &request.body))
         return false;
-    note_references(loader, node, spec->other_content);
+    note_references(loader, node, request.body);
+    content_init(&spec->other_content, loader->scenario, &request);
+    if (spec->key_member && !take_key_from(loader, node, &spec->other_content, spec->key_member))
+        return false;
     const char *sample = spec->request.body ? spec->request.body : "";
     g_autoptr(json_t) own = json_loads(sample, 0, NULL);
-    g_autoptr(json_t) other = json_loads(spec->other_content, 0, NULL);
-    return (!g_str_equal(sample, spec->other_content) && !json_equal(own, other)) ||
+    g_autoptr(json_t) other = json_loads(request.body, 0, NULL);
+    return (!g_str_equal(sample, request.body) && !json_equal(own, other)) ||
            LOADER_FAIL(loader, node, "other_content: it is the same as the sample's");
 }
 
@@ -120,6 +139,7 @@ static const struct key idempotent_keys[] = {
     {"effects", read_text, AT(idempotent_spec, effects), .required = true},
     {"profile", read_profile, AT(idempotent_spec, profile)},
     {"key_header", read_header_name, AT(idempotent_spec, header)},
+    {"key_member", read_key_member, WHOLE},
     {"other_caller", read_other_caller, WHOLE},
     {"other_content", read_other_content, WHOLE},
     {"unique", read_unique, WHOLE},
@@ -129,6 +149,24 @@ static const struct key idempotent_keys[] = {
     {0},
 };
 
+/* A key in the body that is taken for content would fail a correct API. */
+static bool check_place_of_key(struct loader *loader, const struct node *node,
+                               const struct idempotent_spec *spec)
+{
+    if (node_get(node, "key_header"))
+        return !spec->key_member ||
+               LOADER_FAIL(loader, node, "found both key_header and key_member; expected only one");
+    EACH (const char, name, spec->content.names)
+        if (!spec->key_member &&
+            g_regex_match_simple("idempoten.*(key|token|id)$", name, G_REGEX_CASELESS, 0))
+            return LOADER_FAIL(
+                loader, node,
+                "`%s` looks like the key: name it in `key_member` (--key-member), or "
+                "else the header in `key_header`",
+                name);
+    return true;
+}
+
 /* A key in the sample shows the shape that the API wants. */
 static void take_key(struct loader *loader, struct idempotent_spec *spec)
 {
@@ -137,11 +175,25 @@ static void take_key(struct loader *loader, struct idempotent_spec *spec)
         key = strstr(given->value, "${") ? key : given->value;
         g_ptr_array_remove(spec->request.headers, given);
     }
+    if (spec->content.key)
+        key = spec->content.key->text;
     unsigned earlier = 0;
     EACH (struct check_spec, check, loader->scenario->checks)
         earlier += check->kind == CHECK_IDEMPOTENT;
     spec->key =
         scenario_own(loader->scenario, text_count_up(key, earlier * KEYS_PER_CHECK), g_free);
+}
+
+/* The last segment that is a number: /accounts/7/pay, but not /v1/pay. */
+static char *neighbouring_path(const char *path)
+{
+    g_autoptr(GRegex) number =
+        g_regex_new("^([^?]*(?<!/api|/v)/)([0-9]+)((?:[/?].*)?)$", G_REGEX_RAW, 0, NULL);
+    g_auto(GStrv) parts = g_regex_split(number, path, 0);
+    if (g_strv_length(parts) < 4)
+        return NULL;
+    g_autofree char *next = text_count_up(parts[2], 1);
+    return g_strconcat(parts[1], next, parts[3], NULL);
 }
 
 /* A retry that a fault delays must still come within the retention. These keys of the scenario are
@@ -170,8 +222,13 @@ bool read_idempotent(struct loader *loader, const struct node *node, void *membe
     if (!read_mapping(loader, node, idempotent_keys, spec))
         return false;
     loader->scope = SCOPE_SETUP;
+    if (!check_place_of_key(loader, node, spec))
+        return false;
 
     take_key(loader, spec);
+    g_autofree char *neighbour = neighbouring_path(spec->request.path);
+    if (neighbour)
+        spec->other_path = scenario_text(scenario, neighbour);
     EACH (struct pair, header, spec->request.headers)
         spec->has_credentials |=
             g_regex_match_simple("auth|cookie|token|api-?key|session|user(?!-agent)|tenant|account",
@@ -202,9 +259,14 @@ struct entry *derived_entry_new(const struct check_spec *check, const char *name
     *entry = (struct entry){.kind = ENTRY_REQUEST, .line = check->line, .request = spec->request};
     struct request_spec *request = &entry->request;
     request->derived = true;
+    if (variation.other_path)
+        request->path = spec->other_path;
     request->name = g_strdup(name);
-    request->body = variation.other_content ? g_strdup(spec->other_content)
-                                            : content_write(&spec->content, variation.rewrite);
+    g_autofree char *key = variation.key ? text_count_up(spec->key, variation.key - 1) : NULL;
+    struct rewrite rewrite = variation.other_content ? (struct rewrite){0} : variation.rewrite;
+    rewrite.key = key;
+    request->body =
+        content_write(variation.other_content ? &spec->other_content : &spec->content, rewrite);
     request->retry_on = g_array_copy(spec->request.retry_on);
     request->headers = g_ptr_array_new_with_free_func(pair_free);
     EACH (struct pair, header, spec->request.headers)
@@ -212,8 +274,8 @@ struct entry *derived_entry_new(const struct check_spec *check, const char *name
     if (variation.other_caller)
         EACH (struct pair, header, spec->other_caller)
             set_header(request->headers, header->name, g_strdup(header->value));
-    if (variation.key)
-        set_header(request->headers, spec->header, text_count_up(spec->key, variation.key - 1));
+    if (key && !spec->key_member)
+        set_header(request->headers, spec->header, g_strdup(key));
     return entry;
 }
 

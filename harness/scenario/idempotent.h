@@ -10,9 +10,11 @@ struct idempotent_spec {
     char *effects;
     enum profile_name profile;
     char *header;
-    char *key;               /* Each operation's key is counted up from this one. */
-    GPtrArray *other_caller; /* struct pair: headers that replace the sample's. */
-    char *other_content;
+    char *key_member;             /* If set, the key is there in the body, and not in the header. */
+    char *key;                    /* Each operation's key is counted up from this one. */
+    GPtrArray *other_caller;      /* struct pair: headers that replace the sample's. */
+    struct content other_content; /* Its text is NULL unless the scenario gives one. */
+    char *other_path;             /* The sample's, with a number in it counted up; or NULL. */
     member_set unique;
     int64_t retention_us;
     bool retention_known; /* If not, `retention_us` is a guess that the API need not keep. */
@@ -26,6 +28,7 @@ struct variation {
     unsigned key; /* From 1; with 0 it has none. */
     struct rewrite rewrite;
     bool other_content; /* The body is the scenario's `other_content`. */
+    bool other_path;
     bool other_caller;
 };
 

@@ -2,7 +2,7 @@
 #include "trial/rig.h"
 
 #include "scenario/env_file.h"
-#include "trial/state.h"
+#include "trial/files.h"
 #include "wire/socket.h"
 
 #include <errno.h>
@@ -204,6 +204,9 @@ bool replica_open(struct replica *replica, GError **error)
 {
     struct rig *rig = replica->rig;
     set_variable(replica, "PGSSLROOTCERT", rig->certificate);
+    g_autofree char *files = files_folder(rig->lane);
+    if (replica->spec)
+        set_variable(replica, FILES_VARIABLE, files);
     EACH (struct server, server, rig->servers)
         if (!open_route(replica, server, error))
             return false;

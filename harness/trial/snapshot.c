@@ -46,16 +46,20 @@ static const char *text_of(const json_t *row, const char *key)
     return json_string_value(json_object_get(row, key));
 }
 
+/* The ledger holds a body that is not JSON as a JSON string. */
+static json_t *body_of(const json_t *row)
+{
+    const char *body = text_of(row, "body");
+    return body && *body == '"' ? json_loads(body, JSON_DECODE_ANY, NULL) : json_string(body);
+}
+
 static json_t *call_row(const json_t *call)
 {
     const char *path = text_of(call, "path"), *query = strchr(path, '?');
-    const char *body = text_of(call, "body");
-    /* The ledger holds a body that is not JSON as a JSON string. */
-    g_autoptr(json_t) plain = body && *body == '"' ? json_loads(body, JSON_DECODE_ANY, NULL) : NULL;
     return json_pack(
-        "{s:o, s:s*, s:s*}", "request",
+        "{s:o, s:o*, s:s*}", "request",
         json_sprintf("%s %.*s", text_of(call, "method"), (int)strcspn(path, "?"), path), "body",
-        plain ? json_string_value(plain) : body, "?", query);
+        body_of(call), "?", query);
 }
 
 /* HTTP says that some methods change nothing, and that others change nothing when repeated. */
@@ -79,6 +83,50 @@ static void add_calls(const struct trial *trial, json_t *snapshot, const char *s
     }
     g_autofree char *name = g_strconcat(CALLS_TO, sink, NULL);
     json_object_set_new(snapshot, name, rows);
+}
+
+static json_t *publish_row(const json_t *message)
+{
+    json_t *headers = json_deep_copy(json_object_get(message, "headers"));
+    if (json_is_true(json_object_get(message, ROW_NAMED_BY_SENDER)))
+        json_object_set(headers, "message_id", json_object_get(message, "id"));
+    return json_pack("{s:o*, s:s*, s:s*, s:o*}", "body", body_of(message), "topic",
+                     text_of(message, "topic"), "key", text_of(message, "key"), "headers", headers);
+}
+
+static void add_publish(json_t *snapshot, const char *name, const json_t *message)
+{
+    if (!json_object_get(snapshot, name))
+        json_object_set_new(snapshot, name, json_array());
+    g_autoptr(json_t) row = publish_row(message);
+    append_dump(json_object_get(snapshot, name), row);
+}
+
+/* A topic that the services read is a queue of their own, and its effects show elsewhere. One that
+ * they publish to before the workload has their greetings, which each restart repeats. */
+static void add_publishes(const struct trial *trial, json_t *snapshot)
+{
+    g_autoptr(json_t) own = json_object();
+    bool working = false;
+    EACH (const struct history_event, event, trial->result->history->events) {
+        working |= event->kind == EVENT_WORKLOAD;
+        if (event->kind != EVENT_STEP || event->outcome != OUTCOME_ARRIVED ||
+            (event->step != STEP_PUBLISH && event->step != STEP_DELIVER))
+            continue;
+        size_t index;
+        json_t *message;
+        json_array_foreach (g_hash_table_lookup(trial->rows_by_event, event), index, message) {
+            if (!text_of(message, "topic") || json_object_get(message, ROW_DID_NOTHING))
+                continue;
+            g_autofree char *label = step_label(text_of(message, "topic"));
+            g_autofree char *name = g_strconcat(PUBLISHES_TO, label, NULL);
+            if (event->step == STEP_DELIVER || !working)
+                json_object_set_new(own, name, json_null());
+            if (event->step == STEP_PUBLISH && g_strcmp0(text_of(message, "event"), "publish") == 0)
+                add_publish(snapshot, name, message);
+        }
+    }
+    json_object_update_existing(snapshot, own);
 }
 
 static bool add_effects(struct trial *trial, json_t *snapshot, const char *sql, GError **error)
@@ -115,6 +163,8 @@ json_t *snapshot_take(struct trial *trial, GError **error)
     EACH (const struct sink_spec, sink, trial->scenario->sinks)
         if (!check->text)
             add_calls(trial, snapshot, sink->name);
+    if (!check->text)
+        add_publishes(trial, snapshot);
     return g_steal_pointer(&snapshot);
 }
 

@@ -4,6 +4,7 @@
 #include "lane/bounds.h"
 #include "lane/connections.h"
 #include "trial/contract/contract.h"
+#include "trial/files.h"
 #include "trial/take.h"
 
 enum { LOG_LINES = 60 };
@@ -72,7 +73,7 @@ static bool reset(struct rig *rig, bool cold, GError **error)
     EACH (struct server, server, rig->servers)
         if (!server_reset(server, cold, error))
             return false;
-    return true;
+    return files_reset(rig->lane, error);
 }
 
 static struct trial *trial_begin(struct rig *rig, const struct trial_order *order,
@@ -172,6 +173,8 @@ static void note_blind_spots(struct trial *trial)
             "%s never sleeps, or never lets a server sleep, so the end of its work cannot be told",
             tree_last_awake(&rig->lane->tree));
     services_note_crash_loops(trial);
+    if (!trial->order->baseline)
+        files_note_kept(trial);
     EACH (struct replica, replica, rig->replicas) {
         bool seen = replica->took_step || replica->number > 0 || replica->spec->http;
         EACH (struct route, route, replica->routes) {

@@ -24,6 +24,9 @@ struct step {
 /* Set on a row by the second gate: the peer turned it away, or had it already. */
 #define ROW_DID_NOTHING "did_nothing"
 
+/* Set on a row whose `id` was chosen by the publisher, and not by the broker or the proxy. */
+#define ROW_NAMED_BY_SENDER "named_by_sender"
+
 /* Parts of a name that look generated are blanked, so that labels stay the same from run to run. */
 char *step_label(const char *name);
 

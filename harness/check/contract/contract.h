@@ -62,6 +62,7 @@ bool judge_replay(const struct docket *docket, const struct answer *first,
                   const struct response *again, const char *what);
 bool judge_other_content(const struct docket *docket, const struct response *other,
                          const char *member, enum demand demand);
+void judge_other_path(const struct docket *docket, const struct response *replayed);
 bool judge_spelling(const struct docket *docket, const struct answer *first,
                     const struct response *again, enum spelling spelling);
 bool judge_other_caller(const struct docket *docket, const struct response *other,

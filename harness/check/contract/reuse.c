@@ -44,6 +44,16 @@ bool judge_other_content(const struct docket *docket, const struct response *oth
     return true;
 }
 
+void judge_other_path(const struct docket *docket, const struct response *replayed)
+{
+    g_autofree char *observed = response_text(docket, replayed);
+    docket_object(docket, docket->profile->every_member ? DEMAND_REQUIRED : DEMAND_ADVISED,
+                  VIOLATION_RECEIPT, observed,
+                  "the same key at %s was answered %d, though nothing was done: the "
+                  "fingerprint leaves out the path",
+                  docket->spec->other_path, replayed->last->status);
+}
+
 bool judge_spelling(const struct docket *docket, const struct answer *first,
                     const struct response *again, enum spelling spelling)
 {

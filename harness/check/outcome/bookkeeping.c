@@ -17,6 +17,7 @@
 #define CIRCUMSTANCES                                                                              \
     NAMED("duration|elapsed|latency|took|ms|processing|time|worker|host(name)?|pid|instance|"      \
           "replica|processed_by|handled_by")
+#define PLACES "^((last|next|committed|kafka|stream)_)*(offset|position|entry_id|stream_id)_$"
 #define MESSAGE_ID                                                                                 \
     "(^|_)(event|message|msg|delivery|idempotency|notification|webhook)_(id|key|uuid)_$|"          \
     "^x_git_?hub_delivery_$"
@@ -96,17 +97,46 @@ bool is_named_like_an_inbox(const char *table)
 }
 
 /* Any table's own `id` may count 1, 2, 3, as the messages' ids do. */
-static bool has_message_ids(const struct subject *table)
+static bool holds_message_ids(const struct subject *table, const char *path)
 {
+    struct overlap ids = overlap_of(json_object_get(table->fields, path), table->contents->ids);
+    return ids.known_words > 0 ||
+           (ids.values > 0 && ids.known == ids.values && !is_named(path, "^id_$"));
+}
+
+enum relation {
+    UNRELATED,
+    PER_SUBJECT, /* Its rows were there before the messages, or each names only its latest. */
+    PER_MESSAGE,
+};
+
+static enum relation relation_to_messages(const struct subject *table)
+{
+    enum relation relation = is_named_like_an_inbox(table->name) ? PER_MESSAGE : UNRELATED;
     const char *path;
     json_t *values;
-    json_object_foreach (table->fields, path, values) {
-        struct overlap ids = overlap_of(values, table->contents->ids);
-        if (ids.known_words > 0 ||
-            (ids.values > 0 && ids.known == ids.values && !is_named(path, "^id_$")))
-            return true;
-    }
-    return is_named_like_an_inbox(table->name);
+    json_object_foreach (table->fields, path, values)
+        if (relation != PER_MESSAGE && holds_message_ids(table, path))
+            relation = table->gained_rows && !is_named(path, "^(last|latest)_") ? PER_MESSAGE
+                                                                                : PER_SUBJECT;
+    return relation;
+}
+
+/* A client library may make up a header's id at each publish, so one in the body comes first. An id
+ * such as `user_id` is shared by messages that are no repeats. */
+json_t *ids_of_publishes(const struct subject *topic)
+{
+    g_autoptr(json_t) in_body = json_array();
+    g_autoptr(json_t) elsewhere = json_array();
+    const char *path;
+    json_t *values;
+    json_object_foreach (topic->fields, path, values)
+        if (is_named(leaf_name(path), MESSAGE_ID) || holds_message_ids(topic, path) ||
+            is_named(path, "^(body_(meta(data)?_|headers?_|payload_|event_|message_)?|headers_(ce_)"
+                           "?)(id|uuid)_$"))
+            json_array_append_new(g_str_has_prefix(path, "body") ? in_body : elsewhere,
+                                  json_string(path));
+    return json_incref(json_array_size(in_body) > 0 ? in_body : elsewhere);
 }
 
 /* A whole payload in a JSON column is a copy of the message, not a use of it. */
@@ -137,10 +167,16 @@ bool is_named_like_an_error_log(const char *table)
                     "(^|_)(failed|duplicate|rejected)_(event|message|job|webhook|deliverie)s_$");
 }
 
+bool is_named_like_a_side_channel(const char *topic)
+{
+    return is_named(topic, "(^|_)(retry|retries|delay(ed)?|wait|backoff|dead|dlq|dlt|dlx|errors?|"
+                           "dup(licate)?s?|logs?|metrics|heartbeats?|online|offline)_");
+}
+
 bool only_records_deliveries(const struct subject *table)
 {
     return is_named_like_an_inbox(table->name) ||
-           (has_message_ids(table) && !has_message_data(table));
+           (relation_to_messages(table) == PER_MESSAGE && !has_message_data(table));
 }
 
 /* After one delivery, a counter of deliveries stands at 0 or 1, and nothing has gone wrong yet. */
@@ -162,22 +198,26 @@ static bool describes_a_delivery(const struct subject *table, const char *name,
     bool counts_rows = is_named(name, "^(n|count|counter|times|hits)_$") && table->acts_elsewhere &&
                        is_named(table->name, "inbox|processed|seen|event|message|webhook") &&
                        only_records_deliveries(table);
-    return is_named(name, CIRCUMSTANCES) ||
+    return is_named(name, CIRCUMSTANCES "|^(kafka_)?offset_$|^delivery_tag_$|redelivered_$") ||
            (is_at_first_try(values) && (is_named(name, NAMED(ARRIVALS)) || counts_rows));
 }
 
 /* Without the messages' ids, a table may still be a queue of jobs, or one of statistics. */
 void mask_bookkeeping(const struct subject *table, json_t *masks)
 {
-    bool per_message = has_message_ids(table);
-    bool is_machinery = table->acts_elsewhere && !has_message_data(table);
+    enum relation relation = relation_to_messages(table);
+    bool per_message = relation == PER_MESSAGE;
+    bool is_machinery = relation == UNRELATED && table->acts_elsewhere && !has_message_data(table);
+    bool is_bookmark =
+        table->acts_elsewhere && is_named(table->name, "(^|_)(offset|checkpoint|cursor)s?_$");
     const char *path;
     json_t *values;
     json_object_foreach (table->fields, path, values) {
         const char *name = leaf_name(path);
         if (!g_hash_table_contains(table->contents->names, name) &&
-            (per_message ? describes_a_delivery(table, name, values)
-                         : is_machinery && is_named(name, NAMED(TRIES))))
+            ((is_bookmark && is_named(name, PLACES)) ||
+             (per_message ? describes_a_delivery(table, name, values)
+                          : is_machinery && is_named(name, NAMED(TRIES)))))
             json_object_set_new(masks, path, json_integer(MASK_FIELD));
     }
 }

@@ -22,6 +22,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contents, contents_clear)
 struct subject {
     const char *name;
     json_t *fields;      /* fields_of_table() */
+    bool gained_rows;    /* It has more than with no message. */
     bool acts_elsewhere; /* The messages have a real effect in another table, or a sink. */
     const struct contents *contents;
 };
@@ -29,6 +30,12 @@ struct subject {
 bool is_named_like_an_inbox(const char *table);
 bool is_named_like_a_log(const char *table);
 bool is_named_like_an_error_log(const char *table);
+
+/* For a topic: it takes the consumer's retries and its news of itself. */
+bool is_named_like_a_side_channel(const char *topic);
+
+/* The paths by which the receivers of these publishes can tell a repeat. Empty if they cannot. */
+json_t *ids_of_publishes(const struct subject *topic);
 
 /* It is an inbox; or it has the messages' ids, and no column with their data. */
 bool only_records_deliveries(const struct subject *table);

@@ -22,7 +22,7 @@ bool is_small_number(const char *value)
     return digits > 0 && digits <= DIGITS_MAX && !rest[strspn(rest, G_CSET_DIGITS)];
 }
 
-static enum mask mask_at(const json_t *masks, const char *path)
+enum mask mask_at(const json_t *masks, const char *path)
 {
     for (const char *dot = path; (dot = strchr(dot, '.')); dot++)
         if (json_integer_value(json_object_getn(masks, path, dot - path)) == MASK_FIELD)
@@ -35,8 +35,8 @@ static void gather(const char *path, const json_t *leaf, void *context)
     const struct gathering *gathering = context;
     enum mask mask = mask_at(gathering->masks, path);
     g_autofree char *value = json_is_null(leaf) ? NULL : leaf_text(leaf);
-    bool hidden =
-        value && (mask == MASK_VALUE || (mask == MASK_BUT_NUMBERS && !is_small_number(value)));
+    bool hidden = value && (mask == MASK_VALUE || mask == MASK_TIME ||
+                            (mask == MASK_BUT_NUMBERS && !is_small_number(value)));
     if (mask != MASK_FIELD)
         json_array_append_new(gathering->fields, json_pack("[ss?]", path, hidden ? MASKED : value));
 }
@@ -70,13 +70,18 @@ static char *text_key(const json_t *row)
     return g_strdup(json_string_value(row));
 }
 
+json_t *rows_unmatched(const json_t *rows, const json_t *others)
+{
+    return rows_less(rows, others, text_key);
+}
+
 static int compare_keys(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 /* The order of an object's members can follow generated keys, so no order counts. */
-static char *fields_key(const json_t *fields)
+char *fields_key(const json_t *fields)
 {
     size_t count = json_array_size(fields);
     g_auto(GStrv) keys = g_new0(char *, count + 1);
@@ -89,7 +94,7 @@ static char *fields_key(const json_t *fields)
 /* Most rows of a large table are the same to the byte, and need not be parsed. */
 static json_t *unmatched_fields(const json_t *rows, const json_t *others, const json_t *masks)
 {
-    g_autoptr(json_t) rest = rows_less(rows, others, text_key);
+    g_autoptr(json_t) rest = rows_unmatched(rows, others);
     json_t *parsed = json_array();
     for (size_t i = 0; i < json_array_size(rest); i++)
         json_array_append_new(parsed, fields_of_row(row_value(rest, i), masks));
@@ -104,6 +109,11 @@ struct difference difference_between(const json_t *rows, const json_t *clean, co
                                rows_less(wanted, found, fields_key)};
 }
 
+bool difference_is_empty(const struct difference *difference)
+{
+    return json_array_size(difference->extra) + json_array_size(difference->missing) == 0;
+}
+
 void difference_clear(struct difference *difference)
 {
     json_decref(difference->extra);
@@ -113,5 +123,5 @@ void difference_clear(struct difference *difference)
 bool tables_differ(const json_t *rows, const json_t *clean, const json_t *masks)
 {
     g_auto(Difference) difference = difference_between(rows, clean, masks);
-    return json_array_size(difference.extra) + json_array_size(difference.missing) > 0;
+    return !difference_is_empty(&difference);
 }

@@ -14,7 +14,7 @@ static void count_step(json_t *writes, const struct history_event *step)
             count(writes, *table);
     } else if (step->step == STEP_CALL || step->step == STEP_PUBLISH || step->step == STEP_WRITE) {
         g_autofree char *name = g_strconcat(step->step == STEP_CALL      ? CALLS_TO
-                                            : step->step == STEP_PUBLISH ? "publishes to "
+                                            : step->step == STEP_PUBLISH ? PUBLISHES_TO
                                                                          : "writes to ",
                                             step->peer, NULL);
         count(writes, name);

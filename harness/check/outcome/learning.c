@@ -3,17 +3,21 @@
 #include "check/outcome/bookkeeping.h"
 #include "check/outcome/fields.h"
 #include "check/outcome/outcome.h"
+#include "check/outcome/repeats.h"
+#include "check/outcome/times.h"
+#include "check/outcome/wording.h"
 #include "check/rows.h"
 #include "model/leaves.h"
 
 #include <string.h>
 
-enum topic { COMPARED, VARYING, BOOKKEEPING, BACKGROUND, IGNORED, UNSEEN, TOPIC_COUNT };
+enum topic { COMPARED, VARYING, BOOKKEEPING, REPEATABLE, BACKGROUND, IGNORED, UNSEEN, TOPIC_COUNT };
 
 static const char *const headings[TOPIC_COUNT] = {
     [COMPARED] = "the messages change",
     [VARYING] = "left out, since they differ between clean runs",
     [BOOKKEEPING] = "left out, as records of tries",
+    [REPEATABLE] = "may be published again, since receivers can drop a repeat by",
     [BACKGROUND] = "left out, since only background work writes them",
     [IGNORED] = "left out, as asked",
     [UNSEEN] = "not compared",
@@ -27,6 +31,11 @@ struct lesson {
     GPtrArray *lists[TOPIC_COUNT]; /* char */
     GHashTable *used_patterns;
 };
+
+static bool is_outside(const char *table)
+{
+    return bare_name(table) != table;
+}
 
 static void mention(struct lesson *lesson, enum topic topic, const char *table, const char *path)
 {
@@ -66,6 +75,8 @@ static enum mask mask_between(const json_t *values, const json_t *others)
     g_autoptr(json_t) other_nulls = those_that(others, is_null);
     if (json_array_size(values) != json_array_size(others) || !are_alike(nulls, other_nulls))
         return MASK_FIELD;
+    if (times_are_near(values, others))
+        return MASK_TIME;
     g_autoptr(json_t) numbers = those_that(values, is_small_number);
     g_autoptr(json_t) other_numbers = those_that(others, is_small_number);
     return json_array_size(numbers) > 0 && are_alike(numbers, other_numbers) ? MASK_BUT_NUMBERS
@@ -93,8 +104,7 @@ static json_t *varying_fields(const json_t *rows, const json_t *other_rows)
 
 static bool is_ignored(struct lesson *lesson, const char *table, const char *path)
 {
-    table += g_str_has_prefix(table, CALLS_TO) ? strlen(CALLS_TO) : 0;
-    g_autofree char *name = g_strjoin(".", table, path, NULL);
+    g_autofree char *name = g_strjoin(".", bare_name(table), path, NULL);
     bool ignored = false;
     EACH (char, pattern, lesson->check->ignore)
         if (g_pattern_match_simple(pattern, name)) {
@@ -167,6 +177,10 @@ static void learn_variation(struct lesson *lesson, const char *table, const json
         leave_out(lesson, IGNORED, table);
         return;
     }
+    if (json_is_null(rows)) {
+        leave_out(lesson, UNSEEN, table);
+        return;
+    }
     json_t *masks = varying_fields(rows, json_object_get(runs->shifted, table));
     json_object_set_new(lesson->rules, table, masks);
     if (!lesson->check->text && is_background(runs, table, masks)) {
@@ -178,6 +192,8 @@ static void learn_variation(struct lesson *lesson, const char *table, const json
     json_object_foreach (masks, path, mask)
         mention(lesson, VARYING, table, path);
     mask_ignored(lesson, table, masks);
+    if (g_str_has_prefix(table, PUBLISHES_TO)) /* They tell of the try, but for an id. */
+        json_object_set_new(masks, "headers", json_integer(MASK_FIELD));
     if (!differs_from_clean(lesson, runs->shifted, table))
         return;
     lines_add(lesson->result->reasons,
@@ -204,6 +220,14 @@ static void learn_bookkeeping(struct lesson *lesson, const struct subject *table
     json_object_update(json_object_get(lesson->rules, table->name), masks);
 }
 
+static void learn_repeats(struct lesson *lesson, const struct subject *topic)
+{
+    json_t *paths = ids_of_publishes(topic);
+    for (size_t i = 0; i < json_array_size(paths); i++)
+        mention(lesson, REPEATABLE, bare_name(topic->name), row_value(paths, i));
+    json_object_set_new(json_object_get(lesson->rules, topic->name), REPEAT_IDS, paths);
+}
+
 static void list_changed(struct lesson *lesson)
 {
     g_ptr_array_set_size(lesson->lists[COMPARED], 0);
@@ -216,7 +240,7 @@ static void list_changed(struct lesson *lesson)
 
 static bool is_effect(const struct subject *table)
 {
-    return g_str_has_prefix(table->name, CALLS_TO) || !only_records_deliveries(table);
+    return is_outside(table->name) || !only_records_deliveries(table);
 }
 
 static void learn_records(struct lesson *lesson)
@@ -226,25 +250,31 @@ static void learn_records(struct lesson *lesson)
     g_autofree struct subject *tables = g_new0(struct subject, changed->len);
     unsigned effects = 0;
     EACH (const char, table, changed) {
-        json_t *fields = fields_of_table(json_object_get(lesson->runs->clean, table));
-        tables[table_index] = (struct subject){table, fields, false, &contents};
+        const json_t *rows = json_object_get(lesson->runs->clean, table);
+        bool gained_rows =
+            json_array_size(rows) > json_array_size(json_object_get(lesson->runs->idle, table));
+        tables[table_index] =
+            (struct subject){table, fields_of_table(rows), gained_rows, false, &contents};
         effects += is_effect(&tables[table_index]);
     }
     for (guint i = 0; i < changed->len; i++) {
         struct subject *table = &tables[i];
         table->acts_elsewhere = effects > is_effect(table);
-        if (!g_str_has_prefix(table->name, CALLS_TO))
+        if (g_str_has_prefix(table->name, PUBLISHES_TO))
+            learn_repeats(lesson, table);
+        else if (!is_outside(table->name))
             learn_bookkeeping(lesson, table);
         json_decref(table->fields);
     }
     const char *name;
     json_t *value;
     json_object_foreach (lesson->runs->clean, name, value)
-        if (json_array_size(value) == 0 && !g_str_has_prefix(name, CALLS_TO) &&
+        if (json_array_size(value) == 0 && !is_outside(name) &&
             !is_among_labels(lesson->runs->writes, name) && is_named_like_an_error_log(name))
             leave_out(lesson, BOOKKEEPING, name);
     json_object_foreach (lesson->runs->writes, name, value)
-        if (strstr(name, " to ") && !json_object_get(lesson->runs->clean, name))
+        if (strstr(name, " to ") && !g_str_has_prefix(name, PUBLISHES_TO) &&
+            !json_object_get(lesson->runs->clean, name))
             mention(lesson, UNSEEN, name, NULL);
     list_changed(lesson);
 }
@@ -253,7 +283,7 @@ static void learn_records(struct lesson *lesson)
 static bool only_takes_note(const GPtrArray *changed)
 {
     EACH (const char, table, changed)
-        if (g_str_has_prefix(table, CALLS_TO) ||
+        if (is_outside(table) ||
             !(is_named_like_an_inbox(table) || is_named_like_an_error_log(table)))
             return false;
     return true;
@@ -266,7 +296,8 @@ static void report(struct lesson *lesson)
         lines_add(lesson->result->reasons,
                   "%s: the messages made no difference to %s, so there is no outcome to compare",
                   check->name,
-                  check->text ? "what `effects` returns" : "any table or sink that is compared");
+                  check->text ? "what `effects` returns"
+                              : "any table, sink or topic that is compared");
     else if (only_takes_note(lesson->lists[COMPARED]))
         lines_add(lesson->result->reasons,
                   "%s: the messages changed only records of their arrival or failure, such as %s; "

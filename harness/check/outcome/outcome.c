@@ -3,6 +3,9 @@
  */
 #include "check/outcome/outcome.h"
 
+#include "check/outcome/bookkeeping.h"
+#include "check/outcome/repeats.h"
+#include "check/outcome/times.h"
 #include "check/outcome/wording.h"
 #include "check/rows.h"
 
@@ -74,6 +77,12 @@ static const char *cause_of(const struct outcomes *outcomes, const struct change
 {
     if (change->kind == VIOLATION_OUT_OF_ORDER)
         return "an older message came after a newer one, and had the last word";
+    bool published = g_str_has_prefix(change->table, PUBLISHES_TO);
+    if (published && change->kind == VIOLATION_LOST)
+        return "a publish was never made, as when it follows the commit and a redelivery skips it";
+    if (published && change->kind == VIOLATION_DUPLICATE_EFFECT)
+        return "a message was published again with a new id or none, so its receivers cannot tell "
+               "that it is a repeat";
     if (change->kind == VIOLATION_LOST)
         return "a message lost its effect, as when it is marked as handled before that is done";
     if (change->kind != VIOLATION_DUPLICATE_EFFECT || !fault)
@@ -87,6 +96,28 @@ static const char *cause_of(const struct outcomes *outcomes, const struct change
     return "a message that came again took effect again, since nothing marked it as handled";
 }
 
+static bool is_compared(const struct outcomes *outcomes, const char *table)
+{
+    if (json_is_null(json_object_get(outcomes->rules, table)) ||
+        json_is_null(json_object_get(outcomes->found, table)))
+        return false;
+    return json_object_get(outcomes->clean, table) || !g_str_has_prefix(table, PUBLISHES_TO) ||
+           !is_named_like_a_side_channel(bare_name(table));
+}
+
+static struct difference difference_in(const struct outcomes *outcomes, const char *table)
+{
+    const json_t *masks = json_object_get(outcomes->rules, table);
+    g_autoptr(json_t) clean = without_repeats(json_object_get(outcomes->clean, table), masks);
+    g_autoptr(json_t) rows = without_repeats(json_object_get(outcomes->found, table), masks);
+    struct difference difference = difference_between(rows, clean, masks);
+    const GPtrArray *events = outcomes->history->events;
+    const struct history_event *last = events->len ? events->pdata[events->len - 1] : NULL;
+    if (difference_is_empty(&difference))
+        times_add_drift(&difference, rows, clean, masks, last ? last->at_us + last->jump_us : 0);
+    return difference;
+}
+
 static GPtrArray *changes_in(const struct outcomes *outcomes, const struct fault *fault)
 {
     GPtrArray *changes = g_ptr_array_new_with_free_func(change_free);
@@ -94,15 +125,11 @@ static GPtrArray *changes_in(const struct outcomes *outcomes, const struct fault
     const char *table;
     for (size_t side = 0; side < G_N_ELEMENTS(sides); side++)
         json_object_foreach (sides[side], table, rows) {
-            const json_t *masks = json_object_get(outcomes->rules, table);
-            if (json_is_null(masks) || (side > 0 && json_object_get(outcomes->clean, table)))
+            if (!is_compared(outcomes, table) ||
+                (side > 0 && json_object_get(outcomes->clean, table)))
                 continue;
-            struct change change = {
-                .table = table,
-                .difference = difference_between(json_object_get(outcomes->found, table),
-                                                 json_object_get(outcomes->clean, table), masks)};
-            if (json_array_size(change.difference.extra) ||
-                json_array_size(change.difference.missing)) {
+            struct change change = {.table = table, .difference = difference_in(outcomes, table)};
+            if (!difference_is_empty(&change.difference)) {
                 change.kind = kind_of(outcomes, &change, fault);
                 g_ptr_array_add(changes, g_memdup2(&change, sizeof change));
             } else {

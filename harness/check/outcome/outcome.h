@@ -1,13 +1,15 @@
 /* The `outcome` check: what a trial left behind, against what the clean run left.
  *
  * A snapshot is a JSON object with a member for each table: an array of rows, each the text of a
- * JSON object. The calls to a sink are such a table too, and so are the rows of `effects`.
+ * JSON object. The calls to a sink are such a table too, and so are the publishes to a topic and
+ * the rows of `effects`. A topic is null instead if what goes there is no effect.
  * A field is a column, or a leaf inside a JSON column. */
 #pragma once
 
 #include "scenario/scenario.h"
 
-#define CALLS_TO "calls to " /* Before a sink's name, as a table's. */
+#define CALLS_TO "calls to "         /* Before a sink's name, as a table's. */
+#define PUBLISHES_TO "publishes to " /* Before a topic's. */
 
 /* Runs without faults, in one lane. */
 struct rehearsals {
@@ -41,6 +43,5 @@ void check_outcome(const struct check_spec *check, const struct outcomes *outcom
                    struct trial_result *result);
 
 /* How many arrived commits wrote each table, and how many calls reached each sink, from the event
- * at `start` up to that at `end`. Writes to other servers are under "publish to PEER" and the like.
- */
+ * at `start` up to that at `end`. Brokers are under "publishes to PEER" and "writes to PEER". */
 json_t *history_writes(const struct history *history, guint start, guint end);

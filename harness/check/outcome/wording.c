@@ -7,6 +7,13 @@
 
 enum { FIELDS_IN_SENTENCE = 3, FIELDS_IN_WITNESS = 10, ROWS_OF_EACH_SIDE = 2 };
 
+const char *bare_name(const char *table)
+{
+    return table + (g_str_has_prefix(table, CALLS_TO)       ? strlen(CALLS_TO)
+                    : g_str_has_prefix(table, PUBLISHES_TO) ? strlen(PUBLISHES_TO)
+                                                            : 0);
+}
+
 /* A URL's query often holds a secret. */
 static char *shown_value(const json_t *field)
 {
@@ -92,10 +99,12 @@ char *difference_sentence(const char *table, const struct difference *difference
     size_t count = more ? extra - missing : missing - extra;
     g_autofree char *row =
         in_brackets(json_array_get(more ? difference->extra : difference->missing, 0));
-    bool calls = g_str_has_prefix(table, CALLS_TO);
-    return g_strdup_printf("%s %s %zu %s%s too %s%s", table + (calls ? strlen(CALLS_TO) : 0),
-                           calls ? "got" : "has", count, calls ? "call" : "row", plural(count),
-                           more ? "many" : "few", row);
+    const char *name = bare_name(table);
+    const char *unit = name == table                       ? "row"
+                       : g_str_has_prefix(table, CALLS_TO) ? "call"
+                                                           : "message";
+    return g_strdup_printf("%s %s %zu %s%s too %s%s", name, name == table ? "has" : "got", count,
+                           unit, plural(count), more ? "many" : "few", row);
 }
 
 static void witness_rows(struct finding *finding, const char *side, const char *table,

@@ -87,6 +87,11 @@ static const struct {
      PROCRASTINATE " worker"},
     {"worker", {0}, FILES("(worker|consumer)\\.py"), "\\A", PYTHON " {file}"},
     {"worker", {.dependency = "graphile-worker"}, NULL, NULL, "npx graphile-worker"},
+    {"beat",
+     {.dependency = "celery"},
+     PYTHON_MODULE,
+     PYTHON_OBJECT("Celery"),
+     PYTHON " -m celery -A {module}:{name} beat --schedule \"$CRASHWINDOW_FILES/beat\""},
     {"relay", SCRIPT("relay"), NULL, NULL, "npm run relay"},
     {"relay", {0}, FILES("relay\\.m?js"), "\\A", "node {file}"},
     {"relay", {0}, FILES("relay\\.py"), "\\A", PYTHON " {file}"},
@@ -187,6 +192,31 @@ static void read_java_classes(struct guess *guess)
     }
 }
 
+/* A second copy under another name would take over from the first, and hide its crashes. */
+static bool script_runs_it_already(const struct guess *guess, const char *command)
+{
+    g_autofree char *text = project_text(guess->project, "package.json");
+    g_autoptr(json_t) package = json_loads(text, 0, NULL);
+    EACH (struct guessed_service, service, guess->services) {
+        const char *name =
+            g_str_has_prefix(service->run, "npm ") ? strrchr(service->run, ' ') + 1 : "";
+        const char *script =
+            json_string_value(json_object_get(json_object_get(package, "scripts"), name));
+        if (script && g_str_has_prefix(command, "node ") &&
+            strstr(script, command + strlen("node ")))
+            return true;
+    }
+    return false;
+}
+
+/* Celery's scheduler is of no use without a schedule. */
+static bool is_needless(struct guess *guess, const char *name, const char *command)
+{
+    return g_str_equal(name, "beat")
+               ? !guess_from_source(guess, PYTHON_MODULE, "(?i)beat_schedule|add_periodic_task", "")
+               : script_runs_it_already(guess, command);
+}
+
 static void read_usual_files(struct guess *guess)
 {
     const char *done = "";
@@ -198,7 +228,8 @@ static void read_usual_files(struct guess *guess)
                                                                 programs[i].expression, command))))
             continue;
         done = programs[i].name;
-        add_program(guess, done, g_strdup(command), false);
+        if (!is_needless(guess, done, command))
+            add_program(guess, done, g_strdup(command), false);
     }
 }
 

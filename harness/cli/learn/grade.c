@@ -81,7 +81,7 @@ static void tell_failure(struct page *page, const struct lesson *lesson,
     }
     page_line(page, STYLE_PLAIN, "%s. %s:", result->name,
               *shown->trial->schedule ? "This is one of the trials that broke it"
-                                      : "It broke before any fault was tried");
+                                      : "It broke even with no crash or other fault");
     page_end_line(page);
     tell_trial(page, shown->trial);
     tell_log_end(page, shown->trial, lesson->service);

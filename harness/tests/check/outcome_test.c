@@ -19,9 +19,11 @@ static json_t *snapshot(const char *text)
 }
 
 /* The verdict on `found`, which is also what a second delivery leaves. */
-static enum verdict judge(const char *clean, const char *shifted, const char *found)
+static enum verdict judge_seeded(const char *seed, const char *clean, const char *shifted,
+                                 const char *found)
 {
     g_autoptr(json_t) empty = json_object();
+    g_autoptr(json_t) idle = snapshot(seed);
     g_autoptr(json_t) first = snapshot(clean);
     g_autoptr(json_t) second = snapshot(shifted ? shifted : clean);
     g_autoptr(json_t) last = snapshot(found);
@@ -29,7 +31,7 @@ static enum verdict judge(const char *clean, const char *shifted, const char *fo
     g_autoptr(GPtrArray) ignore = g_ptr_array_new();
     g_ptr_array_add(ignore, "noisy.da*");
     struct check_spec check = {.name = "outcome", .ignore = ignore};
-    struct rehearsals runs = {empty, empty, first, second, last, empty, json_object_get(sent, ""),
+    struct rehearsals runs = {idle, idle, first, second, last, empty, json_object_get(sent, ""),
                               empty};
     g_autoptr(TrialResult) result = trial_result_new("");
     g_autoptr(json_t) rules = outcome_learn(&check, &runs, result);
@@ -37,6 +39,11 @@ static enum verdict judge(const char *clean, const char *shifted, const char *fo
     check_outcome(&check, &(struct outcomes){rules, first, last, empty, result->history, schedule},
                   result);
     return trial_result_verdict(result);
+}
+
+static enum verdict judge(const char *clean, const char *shifted, const char *found)
+{
+    return judge_seeded("{}", clean, shifted, found);
 }
 
 #define ORDER "'orders': [{'user': 'ada'}]"
@@ -55,6 +62,11 @@ Test(outcome, records_of_tries_may_change)
     cr_expect_eq(BESIDE(ORDER, "jobs", "{'retry_count': 0}", "{'retry_count': 1}"), VERDICT_PASS);
     cr_expect_eq(BESIDE(ORDER, "webhook_log", "{'k': 'e1'}", "{'k': 'e1'}, {'k': 'e1'}"),
                  VERDICT_PASS);
+    cr_expect_eq(BESIDE(ORDER, "consumer_offsets", "{'next_offset': 1}", "{'next_offset': 2}"),
+                 VERDICT_PASS);
+    cr_expect_eq(BESIDE(ORDER, "inbox", "{'k': 'e1', 'redelivered': false}",
+                        "{'k': 'e1', 'redelivered': true}"),
+                 VERDICT_PASS);
     cr_expect_eq(BESIDE(ORDER, "noisy", "{'data': {'a': 1}}", "{'data': {'a': 2}}"), VERDICT_PASS);
 }
 
@@ -63,6 +75,7 @@ Test(outcome, effects_that_look_like_them_may_not)
     cr_expect_eq(
         BESIDE(ORDER, "quiz", "{'user': 'ada', 'attempts': 1}", "{'user': 'ada', 'attempts': 2}"),
         VERDICT_FAIL);
+    cr_expect_eq(BESIDE(ORDER, "carbon_offsets", "{'tons': 1}", "{'tons': 2}"), VERDICT_FAIL);
     cr_expect_eq(BESIDE(INBOX, "stats", "{'attempts': 1}", "{'attempts': 2}"), VERDICT_FAIL);
     cr_expect_eq(BESIDE(ORDER, "likes", "{'k': 'e1', 'count': 1}", "{'k': 'e1', 'count': 2}"),
                  VERDICT_FAIL);
@@ -102,4 +115,56 @@ Test(outcome, clean_runs_that_disagree_or_do_nothing_prove_nothing)
                  VERDICT_INCONCLUSIVE);
     cr_expect_eq(judge("{" INBOX "}", NULL, "{" INBOX "}"), VERDICT_INCONCLUSIVE);
     cr_expect_eq(judge("{'t': []}", NULL, "{'t': []}"), VERDICT_INCONCLUSIVE);
+}
+
+Test(outcome, a_counter_of_the_subjects_own_is_an_effect_whatever_its_name)
+{
+    cr_expect_eq(BESIDE(ORDER, "plans", "{'last_event': 'e1', 'retry_count': 1}",
+                        "{'last_event': 'e1', 'retry_count': 2}"),
+                 VERDICT_FAIL);
+    cr_expect_eq(judge_seeded("{'plans': [{'id': 'e1', 'retries': 0}]}",
+                              "{" ORDER ", 'plans': [{'id': 'e1', 'retries': 1}]}", NULL,
+                              "{" ORDER ", 'plans': [{'id': 'e1', 'retries': 2}]}"),
+                 VERDICT_FAIL);
+}
+
+#define UNTIL(time) "{'plans': [{'until': " time "}, {'until': null}]}"
+
+Test(outcome, a_time_may_differ_by_hours_but_not_by_weeks)
+{
+    const char *clean = UNTIL("'2030-02-04T23:00:00+00:00'"),
+               *shifted = UNTIL("'2030-02-06T00:01:01+00:00'");
+    cr_expect_eq(judge(clean, shifted, UNTIL("'2030-02-05T05:00:00+00:00'")), VERDICT_PASS);
+    cr_expect_eq(judge(clean, shifted, UNTIL("'2030-02-11T23:00:00+00:00'")), VERDICT_FAIL);
+    cr_expect_eq(judge(clean, shifted, UNTIL("'2030-01-05'")), VERDICT_FAIL);
+    cr_expect_eq(judge(UNTIL("1900000000"), UNTIL("1900090061"), UNTIL("1902592000")),
+                 VERDICT_FAIL);
+    cr_expect_eq(judge(UNTIL("1900000000"), UNTIL("7300000000"), UNTIL("4100000000")), VERDICT_PASS,
+                 "a random number");
+}
+
+#define SENT(bodies) "{" INBOX ", 'publishes to out': [" bodies "]}"
+#define EVENT(id, at)                                                                              \
+    "{'body': {'id': '" id "', 'at': '" at "'}, 'headers': {'message_id': '" at "'}}"
+#define CREDIT "{'body': {'user_id': 'ada'}}"
+#define CAUSED "{'body': {'cause': 'e1'}}"
+
+Test(outcome, a_publish_may_be_repeated_only_under_its_id)
+{
+    const char *clean = SENT(EVENT("a", "Mon")), *shifted = SENT(EVENT("b", "Tue"));
+    cr_expect_eq(judge(clean, shifted, SENT(EVENT("c", "Wed") "," EVENT("c", "Thu"))),
+                 VERDICT_PASS);
+    cr_expect_eq(judge(clean, shifted, SENT(EVENT("c", "Wed") "," EVENT("d", "Wed"))),
+                 VERDICT_FAIL);
+    cr_expect_eq(judge(clean, shifted, "{" INBOX "}"), VERDICT_FAIL);
+    cr_expect_eq(judge(SENT(CREDIT), NULL, SENT(CREDIT "," CREDIT)), VERDICT_FAIL);
+    cr_expect_eq(judge(SENT(CAUSED), NULL, SENT(CAUSED "," CAUSED)), VERDICT_PASS);
+}
+
+Test(outcome, a_topic_that_only_faults_use_counts_unless_it_is_for_retries)
+{
+    cr_expect_eq(judge("{" ORDER "}", NULL, "{" ORDER ", 'publishes to declined': [" CREDIT "]}"),
+                 VERDICT_FAIL);
+    cr_expect_eq(judge("{" ORDER "}", NULL, "{" ORDER ", 'publishes to in.retry': [" CREDIT "]}"),
+                 VERDICT_PASS);
 }

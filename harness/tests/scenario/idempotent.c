@@ -79,6 +79,44 @@ Test(idempotent, a_request_has_its_own_key_in_the_samples_shape)
     derived_entry_free(entry);
 }
 
+static void expect_derived(const struct check_spec *check, struct variation variation,
+                           const char *body)
+{
+    struct entry *entry = derived_entry_new(check, "n", variation);
+    cr_expect_str_eq(entry->request.body, body);
+    cr_expect_eq(entry->request.headers->len, 1, "only the type");
+    derived_entry_free(entry);
+}
+
+Test(idempotent, a_key_in_the_body_is_no_part_of_the_content)
+{
+    const struct check_spec *check = check_of(
+        CHECK("json: {m: {k: k1}, n: 1}", "key_member: m.k, other_content: {n: 7, m: {k: x}}"));
+    cr_expect_eq(check->idempotent->content.members->len, 1);
+    expect_derived(check, (struct variation){.key = 3, .rewrite.changed = 1},
+                   "{\"m\":{\"k\":\"k3\"},\"n\":2}");
+    expect_derived(check, (struct variation){.key = 2, .other_content = true},
+                   "{\"n\":7,\"m\":{\"k\":\"k2\"}}");
+    expect_derived(check_of(CHECK("json: {k: a, n: 1}", "key_member: k")), (struct variation){0},
+                   "{\"n\":1}");
+    expect_derived(check_of(CHECK(FORM("k=a&n=1"), "key_member: k")), (struct variation){0}, "n=1");
+    expect_refusal(CHECK("json: {k: 1}", "key_member: k"), "must be there, as text");
+    expect_refusal(CHECK("json: {k: a}", "key_member: k, other_content: {n: 1}"), "must be there");
+    expect_refusal(CHECK("json: {k: a}", "key_member: k, key_header: K"), "only one");
+    expect_refusal(CHECK("json: {idempotencyKey: a}", ""), "looks like the key");
+}
+
+#define AT_PATH(path)                                                                              \
+    API "checks: {c: {idempotent: {request: {to: api, path: '" path "'}, effects: q}}}"
+
+Test(idempotent, the_other_path_has_the_next_number)
+{
+    cr_expect_str_eq(check_of(AT_PATH("/v1/accounts/9/pay"))->idempotent->other_path,
+                     "/v1/accounts/10/pay");
+    cr_expect_str_eq(check_of(AT_PATH("/a/1?n=5"))->idempotent->other_path, "/a/2?n=5");
+    cr_expect_null(check_of(AT_PATH("/api/1/2fa"))->idempotent->other_path);
+}
+
 Test(idempotent, faults_stay_within_a_short_retention_unless_the_scenario_says_otherwise)
 {
     const struct scenario *scenario = load(CHECK("json: 1", "retention: 8m") "outage: 1h");

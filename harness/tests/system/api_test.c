@@ -40,6 +40,13 @@ Test(api, a_fingerprint_of_raw_bytes)
     expect_only("receipt", "refused with 409: the fingerprint is of the raw bytes");
 }
 
+Test(api, a_fingerprint_without_the_path_and_calls_that_are_not_counted)
+{
+    crashwindow(FAILED, ORDERS("stripe", "") ORDER NO_FAULTS "--path /shops/1/orders --sink bank");
+    expect_only("receipt", "the same key at /shops/2/orders was answered 201\n"
+                           "`effects` does not count the calls to bank");
+}
+
 Test(api, a_key_shared_between_callers)
 {
     crashwindow(FAILED, PLANS("flaw-shared-key") NO_FAULTS);

@@ -31,6 +31,13 @@ Test(consumer, check_then_insert_needs_two_replicas_at_once)
     expect_output("two deliveries side by side both took effect\nduplicate.twin@");
 }
 
+Test(consumer, a_publish_after_the_commit_is_lost)
+{
+    write_file("m.jsonl", PAID);
+    crashwindow(FAILED, HANDLER("publishes") "--server redis --replicas 1 --faults kill");
+    expect_output("a publish was never made\npaid got 1 message too few");
+}
+
 Test(consumer, mistakes_are_named_before_anything_runs)
 {
     write_file("m.jsonl", PAID "\r\n{\"id\": \n");

@@ -188,7 +188,7 @@ Test(fault, a_duplicate_message_is_delivered_again)
 Test(fault, an_ack_overtakes_the_work_that_it_did_not_wait_for)
 {
     STRIKE("kill@s:after-ack:jobs:1", BASE, REDIS, "services:\n",
-           SERVICE("s", "/usr/bin/python3 \"$FIXTURES\"/hasty_consumer.py"), "    restart: never\n",
+           SERVICE("s", "python3 \"$FIXTURES\"/hasty_consumer.py"), "    restart: never\n",
            "workload: [publish: {to: redis, topic: jobs, json: {n: 1}}]\n", EFFECTS(0));
 }
 

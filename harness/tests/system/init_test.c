@@ -68,6 +68,19 @@ Test(init, each_language_gets_its_build_services_and_migrations)
                  "{\"dependencies\": {\"graphile-worker\": \"1\"}}");
 }
 
+Test(init, a_script_and_its_file_are_one_service_and_a_schedule_gets_its_scheduler)
+{
+    EXPECT_DRAFT("knex migrate:latest\nrun: npm run worker\nabandoned_at", "package.json",
+                 "{\"scripts\": {\"worker\": \"node src/relay.js\"},"
+                 "\"dependencies\": {\"pg-transactional-outbox\": \"0\"}}",
+                 "knexfile.js", "", "src/relay.js", "");
+    expect_no_output("relay");
+    EXPECT_DRAFT("jobs:app beat --schedule", "requirements.txt", "celery", "jobs.py",
+                 "app = Celery()\napp.conf.beat_schedule = {}");
+    EXPECT_DRAFT("jobs:app worker", "requirements.txt", "celery", "jobs.py", "app = Celery()");
+    expect_no_output("beat");
+}
+
 Test(init, an_outbox_table_gives_the_pending_query)
 {
     EXPECT_DRAFT("schema: migrations\npending: SELECT id FROM app.outbox WHERE sent_at IS NULL",

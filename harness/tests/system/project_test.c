@@ -39,6 +39,17 @@ Test(project, an_interrupted_build_leaves_no_process)
     cr_expect_str_eq(reported_text("verdict"), "inconclusive");
 }
 
+Test(project, the_services_files_outlast_a_restart_but_not_a_trial)
+{
+    write_file("count.sh",
+               "echo >>$CRASHWINDOW_FILES/starts; wc -l <$CRASHWINDOW_FILES/starts >seen");
+    REPLAY(PASS, "kill@s:after-commit:a:1", BASE,
+           "services:\n  s:\n    run: sh count.sh; puppet " INSERT "\n");
+    expect_file("seen", "2\n");
+    crashwindow(PASS, "replay s.yaml clean");
+    expect_output("seen changed during the clean run, and is not reset");
+}
+
 Test(project, env_beats_the_harness_which_beats_the_files)
 {
     write_file("all.env", "A=all\nB=all\nC=all\nPORT=file\nPGUSER=file\nPGSERVICE=file\n"

@@ -73,11 +73,11 @@ static bool try_change(struct play *play, struct variation changed, const char *
     return judge_other_content(&play->docket, other, member, DEMAND_REQUIRED);
 }
 
-void play_other_content(struct play *play)
+static void try_other_bodies(struct play *play)
 {
     const struct docket *docket = &play->docket;
     const struct content *content = &docket->spec->content;
-    if (!content->text && !docket->spec->other_content) {
+    if (!content->text && !docket->spec->other_content.text) {
         docket_not_tried(docket, "the sample has no body");
         return;
     }
@@ -86,7 +86,7 @@ void play_other_content(struct play *play)
         return;
     struct probing probing = {0};
     struct variation changed = operation.variation;
-    changed.other_content = docket->spec->other_content != NULL;
+    changed.other_content = docket->spec->other_content.text != NULL;
     if (changed.other_content && !try_change(play, changed, NULL, &probing))
         return;
     for (guint i = 0; !changed.other_content && i < content->members->len; i++) {
@@ -107,6 +107,29 @@ void play_other_content(struct play *play)
                                            : "no change to the sample's body was accepted");
     if (probing.refused)
         is_intact(play, &operation, "after other content was refused, the first request's retry");
+}
+
+/* A key may belong to its path, and take effect at another too. It must not be taken for done. */
+static void try_other_path(struct play *play)
+{
+    struct operation operation;
+    if (!play->docket.spec->other_path || !begin(play, &operation))
+        return;
+    operation.variation.other_path = true;
+    const struct response *other = send_once(play, "moved", operation.variation);
+    if (!other || other->rise != 0 || !answer_succeeded(other->last))
+        return;
+    struct variation fresh = play_new_operation(play);
+    fresh.other_path = true;
+    const struct response *control = send_control(play, fresh);
+    if (control && response_accepted(control))
+        judge_other_path(&play->docket, other);
+}
+
+void play_other_content(struct play *play)
+{
+    try_other_bodies(play);
+    try_other_path(play);
 }
 
 /* False if the case is decided. */

@@ -80,6 +80,25 @@ static bool judge(struct play *play, const struct response *response, int64_t be
     return kept;
 }
 
+/* A card that is charged twice passes, if only the orders are counted. */
+static void note_uncounted_calls(const struct play *play)
+{
+    const struct docket *docket = &play->docket;
+    if (ledger_is_needed(docket->spec->effects) || play->trial->scenario->checks->len > 1)
+        return;
+    size_t index;
+    const json_t *call;
+    json_array_foreach (json_array_get(play->trial->ledger, LEDGER_CALLS), index, call) {
+        const char *sink = json_string_value(json_object_get(call, "sink"));
+        if (rig_sink(play->trial->rig, sink) &&
+            g_strcmp0(json_string_value(json_object_get(call, "method")), "GET") != 0)
+            lines_add(docket->result->notes,
+                      "%s: `effects` does not count the calls to %s, so a repeated call goes "
+                      "unnoticed; add those of crashwindow.calls",
+                      docket->check->name, sink);
+    }
+}
+
 static bool judge_sample(struct play *play, const struct response *response)
 {
     struct docket *docket = &play->docket;
@@ -102,6 +121,7 @@ static bool judge_sample(struct play *play, const struct response *response)
         if (!json_member_at(response->last->response, member))
             return docket_object(docket, DEMAND_REQUIRED, VIOLATION_RECEIPT, observed,
                                  "the answer has no `%s`, which `receipt` names: %s", member, text);
+    note_uncounted_calls(play);
     docket_pass(docket, observed);
     return true;
 }

@@ -102,6 +102,8 @@ static void add_properties(json_t *row, struct amqp_message message)
     g_autofree char *hash =
         present & AMQP_BASIC_MESSAGE_ID_FLAG ? NULL : amqp_id_of_body(message.body);
     json_object_set_new(row, "id", hash ? json_string(hash) : text_of(properties->message_id));
+    if (!hash)
+        json_object_set_new(row, ROW_NAMED_BY_SENDER, json_true());
     if (present & AMQP_BASIC_HEADERS_FLAG)
         json_object_set_new(row, "headers", table_json(&properties->headers, 0));
     if (present & AMQP_BASIC_EXPIRATION_FLAG)
