@@ -38,6 +38,7 @@ void replica_free(struct replica *replica)
     party_clear(&replica->party, replica->rig->lane);
     g_ptr_array_unref(replica->routes);
     g_ptr_array_unref(replica->endpoints);
+    g_free(replica->last_words);
     g_ptr_array_unref(replica->barred);
     g_clear_pointer(&replica->points, points_close);
     if (replica->port_claim >= 0)

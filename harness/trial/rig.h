@@ -36,6 +36,7 @@ struct replica {
 
     GPtrArray *barred; /* char: peers that it cannot connect to. */
     unsigned crashes;  /* That no fault explains. */
+    char *last_words;  /* Its last line of output before the last of those. */
     int64_t launched_us, longest_life_us;
     int64_t restart_delay_us, probe_delay_us;
     struct http_fetch *probe;

@@ -127,9 +127,8 @@ static struct replica *first_unready(const struct trial *trial)
     return NULL;
 }
 
-static bool start_is_over(struct trial *trial, void *unused)
+static bool start_is_over(struct trial *trial, void *)
 {
-    (void)unused;
     return !first_unready(trial) || trial_now_us(trial) - trial->began_us >
                                         (on_real_time(trial) ? MAX_REAL_START_US : MAX_START_US);
 }
@@ -189,6 +188,9 @@ static void count_crash(struct trial *trial, struct replica *replica)
         g_hash_table_size(trial->taken_down) > 0)
         return;
     replica->crashes++;
+    g_autofree char *tail = party_log_tail(&replica->party, 1);
+    g_free(replica->last_words);
+    replica->last_words = text_excerpt(tail, strlen(g_strchomp(tail)), 200);
     replica->longest_life_us =
         MAX(replica->longest_life_us, trial_now_us(trial) - replica->launched_us);
 }
@@ -202,11 +204,9 @@ void services_note_crash_loops(struct trial *trial)
                                                            : life_us > replica->longest_life_us;
         if (replica->crashes < LOOP_CRASHES || recovered)
             continue;
-        g_autofree char *tail = party_log_tail(&replica->party, 1);
-        g_autofree char *line = text_excerpt(tail, strlen(g_strchomp(tail)), 200);
         lines_add(trial->result->reasons,
                   "%s crashes in a loop, and had not recovered at the end%s%s", replica->party.name,
-                  *line ? "; its last output: " : "", line);
+                  *replica->last_words ? "; its last output: " : "", replica->last_words);
     }
 }
 
