@@ -28,16 +28,9 @@ set_source_files_properties(lane/clock.c PROPERTIES
     COMPILE_DEFINITIONS "PRELOAD_LIBRARY=\"$<TARGET_FILE:preload>\";VDSO_LIBRARY=\"$<TARGET_FILE:vdso>\""
     OBJECT_DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/preload/libpreload.so;${CMAKE_CURRENT_BINARY_DIR}/preload/libvdso.so")
 add_dependencies(lane preload)
-set(agent ${CMAKE_CURRENT_SOURCE_DIR}/lane/rabbitmq/agent.script)
-set_source_files_properties(lane/rabbitmq/node.c PROPERTIES
-    COMPILE_DEFINITIONS AGENT_SCRIPT="${agent}" OBJECT_DEPENDS "${agent}")
 add_layer(trial trial lane check)
 add_layer(runner runner trial explore)
 add_layer(reports ${PROJECT_SOURCE_DIR}/reports model)
-set(html ${PROJECT_SOURCE_DIR}/reports/html)
-file(GLOB html_parts CONFIGURE_DEPENDS ${html}/*.css ${html}/*.js)
-set_source_files_properties(${html}.c PROPERTIES
-    COMPILE_DEFINITIONS HTML_FOLDER="${html}" OBJECT_DEPENDS "${html_parts}")
 add_subdirectory(cli)
 
 if(BUILD_TESTING)

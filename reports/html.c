@@ -6,16 +6,19 @@
 
 #include <string.h>
 
-#define PART(file) ".incbin \"" HTML_FOLDER "/" file "\"\n"
-
-/* clang-format off */
-__asm__(".pushsection .rodata\n"
-        "html_style:\n" PART("page.css") PART("sequence.css") PART("map.css") ".byte 0\n"
-        "html_script:\n" PART("parts.js") PART("sequence.js") PART("violation.js")
-                         PART("map.js") PART("trial.js") PART("main.js") ".byte 0\n"
-        ".popsection");
-/* clang-format on */
-extern const char html_style[], html_script[];
+static const char html_style[] = {
+#embed "html/page.css" suffix(, )
+#embed "html/sequence.css" suffix(, )
+#embed "html/map.css" suffix(, )
+    0};
+static const char html_script[] = {
+#embed "html/parts.js" suffix(, )
+#embed "html/sequence.js" suffix(, )
+#embed "html/violation.js" suffix(, )
+#embed "html/map.js" suffix(, )
+#embed "html/trial.js" suffix(, )
+#embed "html/main.js" suffix(, )
+    0};
 
 enum { PLAIN_MAX_BYTES = 200000 };
 

@@ -8,7 +8,6 @@
 #include <event2/listener.h>
 #include <glib.h>
 #include <netinet/in.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,7 +78,7 @@ static bool serve(struct client *client, int socket)
     return readable;
 }
 
-static void on_readable(int socket, G_GNUC_UNUSED short what, void *context)
+static void on_readable(int socket, short, void *context)
 {
     struct client *client = context;
     if (serve(client, socket))
@@ -89,15 +88,14 @@ static void on_readable(int socket, G_GNUC_UNUSED short what, void *context)
     g_free(client);
 }
 
-static void on_accept(G_GNUC_UNUSED struct evconnlistener *listener, int socket,
-                      G_GNUC_UNUSED struct sockaddr *peer, G_GNUC_UNUSED int size, void *loop)
+static void on_accept(struct evconnlistener *, int socket, struct sockaddr *, int, void *loop)
 {
     struct client *client = g_new0(struct client, 1);
     client->readable = event_new(loop, socket, EV_READ | EV_PERSIST, on_readable, client);
     event_add(client->readable, NULL);
 }
 
-static void on_input_end(G_GNUC_UNUSED int input, G_GNUC_UNUSED short what, void *loop)
+static void on_input_end(int, short, void *loop)
 {
     event_base_loopbreak(loop);
 }

@@ -47,24 +47,24 @@ static void add_counts(const char *check, const GPtrArray *items, bool duplicate
 
 /* Each of these says what is wrong with an item, or gives NULL if its rule holds. */
 
-static char *say_lost(const struct item *item, G_GNUC_UNUSED const char *horizon)
+static char *say_lost(const struct item *item, const char *)
 {
     return item->absence == ABSENCE_LOST ? g_strdup("was lost") : NULL;
 }
 
-static char *say_phantom(const struct item *item, G_GNUC_UNUSED const char *horizon)
+static char *say_phantom(const struct item *item, const char *)
 {
     return is_phantom(item) ? g_strdup("took effect but was never expected") : NULL;
 }
 
-static char *say_duplicate(const struct item *item, G_GNUC_UNUSED const char *horizon)
+static char *say_duplicate(const struct item *item, const char *)
 {
     if (item->effects > 2)
         return g_strdup_printf("took effect %zu times", item->effects);
     return item->effects == 2 ? g_strdup("took effect twice") : NULL;
 }
 
-static char *say_overtaken(const struct item *item, G_GNUC_UNUSED const char *horizon)
+static char *say_overtaken(const struct item *item, const char *)
 {
     if (!item->overtaken_by)
         return NULL;
@@ -78,7 +78,7 @@ static char *say_stuck(const struct item *item, const char *horizon)
                                           : NULL;
 }
 
-static char *say_parked(const struct item *item, G_GNUC_UNUSED const char *horizon)
+static char *say_parked(const struct item *item, const char *)
 {
     return item->absence == ABSENCE_PARKED ? g_strdup("was parked and never took effect") : NULL;
 }

@@ -4,7 +4,7 @@ target_link_libraries(crashwindow PRIVATE runner reports)
 target_compile_definitions(crashwindow PRIVATE VERSION="${PROJECT_VERSION}")
 set(schema ${PROJECT_SOURCE_DIR}/docs/scenario.schema.json)
 set_source_files_properties(schema.c PROPERTIES
-    COMPILE_DEFINITIONS SCHEMA_FILE="${schema}" OBJECT_DEPENDS ${schema})
+    COMPILE_DEFINITIONS SCHEMA_FILE="${schema}")
 
 # What a learner's file is built with: the libraries that the reference's headers speak of.
 pkg_check_modules(LESSON REQUIRED glib-2.0 jansson libpq hiredis)

@@ -13,13 +13,9 @@ static struct {
 } given;
 
 #define TEXT(name, member, help, value)                                                            \
-    {                                                                                              \
-        name, 0, 0, G_OPTION_ARG_FILENAME, &given.member, help, value                              \
-    }
+    {name, 0, 0, G_OPTION_ARG_FILENAME, &given.member, help, value}
 #define TEXTS(name, member, help, value)                                                           \
-    {                                                                                              \
-        name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.member, help "; repeatable", value         \
-    }
+    {name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.member, help "; repeatable", value}
 
 static const GOptionEntry options[] = {
     TEXT("path", path, "The sample request's path", "PATH"),
@@ -114,9 +110,8 @@ static bool fill_check(json_t *check, GError **error)
     return set_body(check, "other_content", given.other_content, error);
 }
 
-static enum verdict run(char **operands, GError **error)
+static enum verdict run(char **, GError **error)
 {
-    (void)operands;
     g_autoptr(json_t) scenario = oneline_scenario("api", error);
     if (!scenario)
         return VERDICT_INCONCLUSIVE;

@@ -70,9 +70,8 @@ static void offer_arguments(const struct command *command, char **words)
     }
 }
 
-static enum verdict complete(char **operands, GError **error)
+static enum verdict complete(char **operands, GError **)
 {
-    (void)error;
     const struct command *command = command_named(operands[0], NULL);
     if (!operands[1])
         offer_commands(operands[0]);

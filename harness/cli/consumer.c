@@ -105,9 +105,8 @@ static bool add_stream(json_t *messages, json_t *scenario, GError **error)
     return true;
 }
 
-static enum verdict consumer(char **operands, GError **error)
+static enum verdict consumer(char **, GError **error)
 {
-    (void)operands;
     g_autoptr(json_t) scenario = oneline_scenario("consumer", error);
     if (!scenario || !check_given(error))
         return VERDICT_INCONCLUSIVE;

@@ -4,9 +4,8 @@
 
 #include <stdio.h>
 
-static enum verdict demo(char **operands, GError **error)
+static enum verdict demo(char **, GError **error)
 {
-    (void)operands;
     g_autofree char *right = home_shared("scenarios/practice/one-plan.yaml", error);
     g_autofree char *wrong =
         right ? home_shared("scenarios/flaws/commit-then-publish/scenario.yaml", error) : NULL;

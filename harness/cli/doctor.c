@@ -47,9 +47,8 @@ static bool server_user_can(struct visit *visit, const char *test, const char *p
     return can;
 }
 
-static char *examine_kernel(struct visit *visit, GError **error)
+static char *examine_kernel(struct visit *, GError **error)
 {
-    (void)visit;
     struct tree tree;
     bool opened = tree_open(&tree, error);
     tree_close(&tree);
@@ -93,9 +92,8 @@ static char *examine_postgres(struct visit *visit, GError **error)
     return *error ? NULL : g_strdup_printf("version %u in %s", version, programs);
 }
 
-static char *examine_redis(struct visit *visit, GError **error)
+static char *examine_redis(struct visit *, GError **error)
 {
-    (void)visit;
     g_autofree char *program = redis_find_program(error);
     if (!program)
         return NULL;
@@ -115,9 +113,8 @@ static char *examine_rabbitmq(struct visit *visit, GError **error)
     return *error ? NULL : g_steal_pointer(&program);
 }
 
-static char *examine_kafka(struct visit *visit, GError **error)
+static char *examine_kafka(struct visit *, GError **error)
 {
-    (void)visit;
     return kafka_find_program(error);
 }
 

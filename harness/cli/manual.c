@@ -71,9 +71,8 @@ static const char closing[] =
     ".SH SEE ALSO\n"
     "The full manual, in \\fIshare/doc/crashwindow/\\fR below the installation's prefix.\n";
 
-static enum verdict manual(char **operands, GError **error)
+static enum verdict manual(char **, GError **error)
 {
-    (void)operands;
     fputs(opening, stdout);
     for (const struct command *const *command = commands; *command; command++)
         if (!(*command)->hidden)

@@ -4,15 +4,12 @@
 #include <errno.h>
 #include <stdio.h>
 
-__asm__(".pushsection .rodata\n"
-        "schema_text: .incbin \"" SCHEMA_FILE "\"\n"
-        ".byte 0\n"
-        ".popsection");
-extern const char schema_text[];
+static const char schema_text[] = {
+#embed SCHEMA_FILE suffix(, 0)
+};
 
-static enum verdict schema(char **operands, GError **error)
+static enum verdict schema(char **, GError **error)
 {
-    (void)operands;
     if (fputs(schema_text, stdout) < 0 || fflush(stdout) != 0)
         (void)FAIL(error, "cannot write the schema: %s", g_strerror(errno));
     return VERDICT_PASS;

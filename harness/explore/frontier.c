@@ -23,7 +23,7 @@ struct frontier {
     size_t size;
 };
 
-static int compare_ranks(const void *left, const void *right, G_GNUC_UNUSED void *unused)
+static int compare_ranks(const void *left, const void *right, void *)
 {
     return strcmp(left, right);
 }

@@ -12,22 +12,20 @@
 
 /* The library travels inside the program, so there is no path to find, and none that another user
  * cannot read or that LD_PRELOAD would split at a space. */
-__asm__(".pushsection .rodata\n"
-        "preload_start: .incbin \"" PRELOAD_LIBRARY "\"\n"
-        "preload_end:\n"
-        "vdso_start: .incbin \"" VDSO_LIBRARY "\"\n"
-        "vdso_end:\n"
-        ".popsection");
-extern const char preload_start[], preload_end[], vdso_start[], vdso_end[];
+static const unsigned char preload[] = {
+#embed PRELOAD_LIBRARY
+};
+static const unsigned char vdso[] = {
+#embed VDSO_LIBRARY
+};
 
 /* A sleeper that still sleeps after this many was cancelled, or waits to take its mutex back. */
 enum { MAX_RINGS = 8, NS_PER_US = 1000 };
 
-static bool unpack(const char *path, const char *start, const char *end, GError **error)
+static bool unpack(const char *path, const void *bytes, gssize size, GError **error)
 {
     unlink(path);
-    if (!g_file_set_contents_full(path, start, (gssize)((uintptr_t)end - (uintptr_t)start),
-                                  G_FILE_SET_CONTENTS_NONE, 0644, error))
+    if (!g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0644, error))
         return false;
     chmod(path, 0644);
     return true;
@@ -38,8 +36,8 @@ bool clock_open(struct clock *clock, const char *folder, uid_t server_user, GErr
     clock->page_path = g_build_filename(folder, "clock", NULL);
     clock->library_path = g_build_filename(folder, "preload.so", NULL);
     g_autofree char *vdso_path = g_strconcat(clock->page_path, VDSO_SUFFIX, NULL);
-    if (!unpack(clock->library_path, preload_start, preload_end, error) ||
-        !unpack(vdso_path, vdso_start, vdso_end, error))
+    if (!unpack(clock->library_path, preload, sizeof preload, error) ||
+        !unpack(vdso_path, vdso, sizeof vdso, error))
         return false;
     unlink(clock->page_path);
     int fd = open(clock->page_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);

@@ -43,9 +43,8 @@ static bool refuses(struct guard *guard, const struct seccomp_notif *call)
     return true;
 }
 
-static void on_connect(evutil_socket_t filter, short what, void *context)
+static void on_connect(evutil_socket_t filter, short, void *context)
 {
-    (void)what;
     struct guard *guard = context;
     struct pollfd state = {.fd = filter, .events = POLLIN};
     struct seccomp_notif call = {0};
@@ -62,9 +61,8 @@ static void on_connect(evutil_socket_t filter, short what, void *context)
     }
 }
 
-static void on_program(evutil_socket_t fd, short what, void *guard)
+static void on_program(evutil_socket_t fd, short, void *guard)
 {
-    (void)what;
     union descriptor_message received = {0};
     struct msghdr message = {.msg_control = &received, .msg_controllen = sizeof received};
     if (recvmsg(fd, &message, MSG_CMSG_CLOEXEC) < 0 || received.header.cmsg_type != SCM_RIGHTS)

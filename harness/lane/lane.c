@@ -15,16 +15,14 @@
 /* While others are busy we first hand them the core, and then look less and less often. */
 enum { YIELDS_BEFORE_WAITING = 4, FIRST_WAIT_US = 50, LONGEST_WAIT_US = 2000 };
 
-static void on_signal(evutil_socket_t signal_number, short what, void *context)
+static void on_signal(evutil_socket_t signal_number, short, void *context)
 {
-    (void)what;
     struct lane *lane = context;
     lane->interrupted |= signal_number != SIGCHLD;
 }
 
-static void on_alarm(evutil_socket_t fd, short what, void *context)
+static void on_alarm(evutil_socket_t, short, void *)
 {
-    (void)fd, (void)what, (void)context;
 }
 
 /* libevent's own precise timer would cost a system call in each turn of the loop. */

@@ -66,9 +66,8 @@ static bool launch(struct server *server, GError **error)
                        error);
 }
 
-static void ignore_notice(void *context, const char *message)
+static void ignore_notice(void *, const char *)
 {
-    (void)context, (void)message;
 }
 
 static PGconn *connect_to(const struct postgres *postgres, const char *database)
@@ -230,7 +229,6 @@ static void cancel_query(PGconn *connection)
     PQfreeCancel(cancel);
 }
 
-/* Row by row, since a query's rows may never end. */
 /* Only here are the columns' names known, and a check may go on to quote their values. */
 static void note_secret_columns(const PGresult *result, const json_t *rows)
 {
@@ -245,6 +243,7 @@ static void note_secret_columns(const PGresult *result, const json_t *rows)
     }
 }
 
+/* Row by row, since a query's rows may never end. */
 json_t *postgres_rows(struct postgres *postgres, const char *sql, const char *parameter,
                       GError **error)
 {

@@ -3,7 +3,6 @@
 
 #include <glib.h>
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #define CRASHWINDOW_ERROR g_quark_from_static_string("crashwindow")
@@ -21,7 +20,7 @@ enum error_code {
 /* Loops over a GPtrArray of `type *`. `item_index` is the position; the array may grow. */
 #define EACH(type, item, array)                                                                    \
     for (guint item##_index = 0, item##_once = 1; item##_once; item##_once = 0)                    \
-        for (__typeof__(type) *(item);                                                             \
+        for (typeof(type) *(item);                                                                 \
              item##_index < (array)->len && ((item) = (array)->pdata[item##_index], true);         \
              item##_index++)
 

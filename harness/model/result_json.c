@@ -4,9 +4,8 @@
 
 #include <string.h>
 
-static bool always(const void *owner)
+static bool always(const void *)
 {
-    (void)owner;
     return true;
 }
 

@@ -3,16 +3,15 @@
 
 #include <errno.h>
 
-__attribute__((constructor)) static void examine_self(int argc, char **argv)
+__attribute__((constructor)) static void examine_self(int, char **argv)
 {
-    (void)argc;
     if (!program_examine("/proc/self/exe").is_go)
         return;
     connects_hand_over();
     go_adopt_self(argv);
 }
 
-static int launch(__typeof__(execve) *exec, const char *path, char *const argv[],
+static int launch(typeof(execve) *exec, const char *path, char *const argv[],
                   char *const environment[])
 {
     struct program program = program_examine(path);

@@ -186,9 +186,8 @@ void go_untrace(struct go_tracer tracer)
 
 #else
 
-void go_adopt_self(char **argv)
+void go_adopt_self(char **)
 {
-    (void)argv;
 }
 
 struct go_tracer go_trace_exec(void)
@@ -196,9 +195,8 @@ struct go_tracer go_trace_exec(void)
     return (struct go_tracer){0};
 }
 
-void go_untrace(struct go_tracer tracer)
+void go_untrace(struct go_tracer)
 {
-    (void)tracer;
 }
 
 #endif

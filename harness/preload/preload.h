@@ -6,7 +6,6 @@
 #include "preload/shared.h"
 
 #include <dlfcn.h>
-#include <stdbool.h>
 #include <time.h>
 
 #define EXPORT __attribute__((visibility("default")))
@@ -17,7 +16,7 @@
         static void *_Atomic found;                                                                \
         if (!found)                                                                                \
             found = dlsym(RTLD_NEXT, #name);                                                       \
-        (__typeof__(name) *)found;                                                                 \
+        (typeof(name) *)found;                                                                     \
     })
 
 #define FOREVER INT64_MAX

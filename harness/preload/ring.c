@@ -4,9 +4,8 @@
 #include <errno.h>
 #include <pthread.h>
 
-static void on_ring(int signal_number)
+static void on_ring(int)
 {
-    (void)signal_number;
     int saved_errno = errno;
     /* An alarm must interrupt the wait, as it would have. */
     if (!timers_follow_clock())

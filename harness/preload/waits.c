@@ -43,16 +43,14 @@ EXPORT int ppoll(struct pollfd *fds, nfds_t count, const struct timespec *timeou
 }
 
 /* What _FORTIFY_SOURCE makes of the two above. */
-EXPORT int __poll_chk(struct pollfd *fds, nfds_t count, int timeout_ms, size_t size)
+EXPORT int __poll_chk(struct pollfd *fds, nfds_t count, int timeout_ms, size_t)
 {
-    (void)size;
     return poll(fds, count, timeout_ms);
 }
 
 EXPORT int __ppoll_chk(struct pollfd *fds, nfds_t count, const struct timespec *timeout,
-                       const sigset_t *mask, size_t size)
+                       const sigset_t *mask, size_t)
 {
-    (void)size;
     return ppoll(fds, count, timeout, mask);
 }
 

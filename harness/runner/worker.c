@@ -27,8 +27,7 @@ static json_t *do_open(struct worker *worker, const json_t *message, GError **er
     return worker->rig ? json_object() : NULL;
 }
 
-static json_t *do_baseline(struct worker *worker, const json_t *message,
-                           G_GNUC_UNUSED GError **error)
+static json_t *do_baseline(struct worker *worker, const json_t *message, GError **)
 {
     json_decref(worker->baseline);
     worker->baseline = json_incref(json_object_get(message, "baseline"));
@@ -55,8 +54,7 @@ static json_t *do_run(struct worker *worker, const json_t *message, GError **err
     return result ? json_pack("{so}", "result", trial_result_to_json(result)) : NULL;
 }
 
-static json_t *do_keep(struct worker *worker, G_GNUC_UNUSED const json_t *message,
-                       G_GNUC_UNUSED GError **error)
+static json_t *do_keep(struct worker *worker, const json_t *, GError **)
 {
     worker->keeping = true;
     g_autofree char *help = rig_connection_help(worker->rig);
@@ -96,7 +94,7 @@ static bool serve_one(struct worker *worker)
     return !worker->keeping;
 }
 
-static void do_nothing(G_GNUC_UNUSED int number)
+static void do_nothing(int)
 {
 }
 

@@ -75,9 +75,8 @@ static void note_leaf(const char *path, const json_t *json, void *context)
         note_choice(survey, path, fact);
 }
 
-static gboolean append_trait(void *trait, void *unused, void *shape)
+static gboolean append_trait(void *trait, void *, void *shape)
 {
-    (void)unused;
     g_string_append_printf(shape, "%s\n", (char *)trait);
     return false;
 }

@@ -114,9 +114,8 @@ bool read_postgres(struct loader *loader, const struct node *node, void *member)
     return read_mapping(loader, node, postgres_keys, (*(GPtrArray **)member)->pdata[0]);
 }
 
-bool read_broker_section(struct loader *loader, const struct node *node, void *member)
+bool read_broker_section(struct loader *loader, const struct node *node, void *)
 {
-    (void)member;
     return read_mapping(loader, node, broker_keys, server_add(loader->scenario, loader->key));
 }
 
@@ -160,7 +159,7 @@ static bool read_topics(struct loader *loader, const struct node *node, void *me
     return read_named(loader, node, read_partitions, *(GPtrArray **)member);
 }
 
-bool read_kafka(struct loader *loader, const struct node *node, void *member)
+bool read_kafka(struct loader *loader, const struct node *node, void *)
 {
     static const struct key keys[] = {
         {"topics", read_topics, AT(server_spec, topics)},
@@ -168,6 +167,5 @@ bool read_kafka(struct loader *loader, const struct node *node, void *member)
         {"setup", read_template, AT(server_spec, setup)},
         {0},
     };
-    (void)member;
     return read_mapping(loader, node, keys, server_add(loader->scenario, loader->key));
 }

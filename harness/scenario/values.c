@@ -18,9 +18,8 @@ void pairs_add(struct loader *loader, GPtrArray *pairs, const char *name, const 
     pair->value = scenario_text(loader->scenario, value);
 }
 
-bool read_nothing(struct loader *loader, const struct node *node, void *member)
+bool read_nothing(struct loader *, const struct node *, void *)
 {
-    (void)loader, (void)node, (void)member;
     return true;
 }
 

@@ -60,9 +60,8 @@ static void pass_second_gate(struct call *call)
         answer_when_due(call);
 }
 
-static void on_forwarded(struct trial *trial, void *subject)
+static void on_forwarded(struct trial *, void *subject)
 {
-    (void)trial;
     struct call *call = subject;
     const struct http_message *answer = call->exchange->answer;
     if (answer)

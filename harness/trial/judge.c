@@ -54,9 +54,8 @@ struct adjournment {
     bool grace_over;
 };
 
-static void end_grace(struct trial *trial, void *adjournment)
+static void end_grace(struct trial *, void *adjournment)
 {
-    (void)trial;
     ((struct adjournment *)adjournment)->grace_over = true;
 }
 

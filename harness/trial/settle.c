@@ -306,9 +306,8 @@ bool settle_is_complete(struct trial *trial)
            !owed_visibly(trial, true);
 }
 
-static bool is_settled(struct trial *trial, void *unused)
+static bool is_settled(struct trial *trial, void *)
 {
-    (void)unused;
     return settle_is_complete(trial);
 }
 
@@ -318,9 +317,8 @@ bool settle_finally(struct trial *trial)
     return settle_until(trial, is_settled, NULL);
 }
 
-static bool never(struct trial *trial, void *unused)
+static bool never(struct trial *, void *)
 {
-    (void)trial, (void)unused;
     return false;
 }
 

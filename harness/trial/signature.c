@@ -42,9 +42,8 @@ static void as_stripe(struct http_message *request, const struct sign_spec *sign
                g_strdup_printf("t=%s,v1=%s", now, g_hmac_get_string(hmac)));
 }
 
-static void as_github(struct http_message *request, const struct sign_spec *sign, const char *now)
+static void as_github(struct http_message *request, const struct sign_spec *sign, const char *)
 {
-    (void)now;
     g_autoptr(GHmac) hmac = digest(request, sign, "");
     delivery_id(request, "X-GitHub-Delivery");
     set_header(request, "X-Hub-Signature-256",

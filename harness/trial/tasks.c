@@ -67,9 +67,8 @@ static void end_sql(struct task *task)
     finish(task);
 }
 
-static void on_readable(evutil_socket_t fd, short what, void *context)
+static void on_readable(evutil_socket_t, short, void *context)
 {
-    (void)fd, (void)what;
     struct task *task = context;
     bool connected = PQconsumeInput(task->connection);
     while (connected && !PQisBusy(task->connection)) {
@@ -132,9 +131,8 @@ bool tasks_running(const struct trial *trial)
     return false;
 }
 
-static bool is_done(struct trial *trial, void *task)
+static bool is_done(struct trial *, void *task)
 {
-    (void)trial;
     return ((struct task *)task)->done;
 }
 

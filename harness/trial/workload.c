@@ -154,15 +154,13 @@ static bool is_traffic(const struct entry *entry)
     return kinds[entry->kind].is_traffic;
 }
 
-static bool faults_are_over(struct trial *trial, void *unused)
+static bool faults_are_over(struct trial *trial, void *)
 {
-    (void)unused;
     return !faults_active(trial);
 }
 
-static bool entry_is_over(struct trial *trial, void *unused)
+static bool entry_is_over(struct trial *trial, void *)
 {
-    (void)unused;
     return !client_is_waiting(trial) && !tasks_running(trial) && !agenda_has(trial, start_entry);
 }
 

@@ -100,16 +100,14 @@ static void write_message(struct evhttp_request *target, const struct http_messa
     evbuffer_add(evhttp_request_get_output_buffer(target), body.at, body.size);
 }
 
-static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *change, void *stream)
+static void on_input(struct evbuffer *, const struct evbuffer_cb_info *change, void *stream)
 {
-    (void)input;
     if (change->n_added)
         socket_acknowledge(bufferevent_getfd(stream));
 }
 
-static struct bufferevent *stream_new(struct event_base *events, void *unused)
+static struct bufferevent *stream_new(struct event_base *events, void *)
 {
-    (void)unused;
     struct bufferevent *stream = bufferevent_socket_new(events, -1, 0);
     evbuffer_add_cb(bufferevent_get_input(stream), on_input, stream);
     return stream;
@@ -204,9 +202,8 @@ void http_fetch_cancel(struct http_fetch *fetch)
 }
 
 /* A connection cannot be freed from inside its own callback. */
-static void on_finished(evutil_socket_t fd, short what, void *context)
+static void on_finished(evutil_socket_t, short, void *context)
 {
-    (void)fd, (void)what;
     struct http_fetch fetch = *(struct http_fetch *)context;
     ((struct http_fetch *)context)->answer = NULL;
     http_fetch_cancel(context);

@@ -39,9 +39,8 @@ static void release(struct gate *gate, enum release how)
     g_ptr_array_remove_fast(visit->points->visits, visit);
 }
 
-static void on_name(evutil_socket_t fd, short what, void *context)
+static void on_name(evutil_socket_t fd, short, void *context)
 {
-    (void)what;
     struct visit *visit = context;
     char name[MAX_POINT_NAME + 1] = "";
     ssize_t size = recv(fd, name, MAX_POINT_NAME, 0);

@@ -167,9 +167,8 @@ static struct spare connect_peer(struct route *route)
     return (struct spare){.fd = dial(route)};
 }
 
-static void on_connection(evutil_socket_t listener, short what, void *context)
+static void on_connection(evutil_socket_t listener, short, void *context)
 {
-    (void)what;
     struct route *route = context;
     int fd = accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (fd < 0)

@@ -31,10 +31,9 @@ static X509 *self_signed(EVP_PKEY *key)
 }
 
 /* A PostgreSQL client that begins with TLS, without asking first, insists on this name. */
-static int choose_protocol(SSL *session, const unsigned char **chosen, unsigned char *chosen_size,
-                           const unsigned char *offered, unsigned offered_size, void *context)
+static int choose_protocol(SSL *, const unsigned char **chosen, unsigned char *chosen_size,
+                           const unsigned char *offered, unsigned offered_size, void *)
 {
-    (void)session, (void)context;
     static const unsigned char ours[] = "\12postgresql";
     return SSL_select_next_proto((unsigned char **)chosen, chosen_size, ours, sizeof ours - 1,
                                  offered, offered_size) == OPENSSL_NPN_NEGOTIATED

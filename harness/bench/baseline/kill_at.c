@@ -6,9 +6,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
-static int die(const char *name, int *failnum, void **failinfo, unsigned *flags)
+static int die(const char *, int *, void **, unsigned *)
 {
-    (void)name, (void)failnum, (void)failinfo, (void)flags;
     return raise(SIGKILL);
 }
 

@@ -4,10 +4,7 @@
 #include <string.h>
 
 enum { SERVICES_MAX = 32 };
-#define SCRIPT(name)                                                                               \
-    {                                                                                              \
-        .files = "package.json", .contains = "\"" name "\"\\s*:\\s*\""                             \
-    }
+#define SCRIPT(name) {.files = "package.json", .contains = "\"" name "\"\\s*:\\s*\""}
 #define VENV "python3 -m venv .venv && .venv/bin/pip install "
 #define GO_COMMANDS "cmd/*/main.go"
 #define SPRING_BOOT "spring-boot[\\w-]*"
@@ -240,9 +237,9 @@ static void add_placeholder(struct guess *guess)
 
 void guess_programs(struct guess *guess)
 {
-    static void (*const ways[])(struct guess * guess) = {read_procfile,    read_go_commands,
-                                                         read_go_roles,    read_java_classes,
-                                                         read_usual_files, add_placeholder};
+    static void (*const ways[])(struct guess *guess) = {read_procfile,    read_go_commands,
+                                                        read_go_roles,    read_java_classes,
+                                                        read_usual_files, add_placeholder};
     guess_build(guess);
     for (size_t i = 0; i < G_N_ELEMENTS(ways) && guess->services->len == 0; i++)
         ways[i](guess);

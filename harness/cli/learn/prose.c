@@ -30,9 +30,8 @@ static void suggest_path(void)
     printf("  export PATH=%s:\"$PATH\"\n", word);
 }
 
-enum verdict learn_list(const struct sitting *sitting, GError **error)
+enum verdict learn_list(const struct sitting *sitting, GError **)
 {
-    (void)error;
     puts("In each lesson you predict what a crash will do, watch it happen, and fix one\n"
          "short file. Your fix is then crashed for real, at every step that it takes.\n");
     EACH (const struct lesson, lesson, sitting->lessons)
@@ -73,9 +72,8 @@ enum verdict learn_start(const struct sitting *sitting, GError **error)
     return VERDICT_PASS;
 }
 
-enum verdict learn_story(const struct sitting *sitting, GError **error)
+enum verdict learn_story(const struct sitting *sitting, GError **)
 {
-    (void)error;
     tell_story(sitting->lesson, ".");
     return VERDICT_PASS;
 }

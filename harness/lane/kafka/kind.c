@@ -125,9 +125,8 @@ static bool reset_cold(struct server *server, GError **error)
     return kafka_format(kafka, error) && server_start(server, error) && kafka_restore(kafka, error);
 }
 
-static void count_record(const struct kafka_record *record, void *count)
+static void count_record(const struct kafka_record *, void *count)
 {
-    (void)record;
     ++*(size_t *)count;
 }
 

@@ -10,11 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-__asm__(".pushsection .rodata\n"
-        "agent_script: .incbin \"" AGENT_SCRIPT "\"\n"
-        ".byte 0\n"
-        ".popsection");
-extern const char agent_script[];
+static const char agent_script[] = {
+#embed "agent.script" suffix(, 0)
+};
 
 #define DEBIAN_PROGRAM "/usr/lib/rabbitmq/bin/rabbitmq-server"
 

@@ -21,9 +21,8 @@ int __vdso_clock_gettime(clockid_t clock, struct timespec *now)
 }
 
 /* Go calls this one without aligning the stack. */
-__attribute__((force_align_arg_pointer)) int __vdso_gettimeofday(struct timeval *now, void *zone)
+__attribute__((force_align_arg_pointer)) int __vdso_gettimeofday(struct timeval *now, void *)
 {
-    (void)zone;
     struct timespec wall = {0};
     int result = __vdso_clock_gettime(CLOCK_REALTIME, &wall);
     TIMESPEC_TO_TIMEVAL(now, &wall);

@@ -122,9 +122,8 @@ static void decode(struct play *play)
     note_step(play);
 }
 
-static void free_copy(const void *bytes, size_t size, void *context)
+static void free_copy(const void *bytes, size_t, void *)
 {
-    (void)size, (void)context;
     g_free((void *)bytes);
 }
 

@@ -6,9 +6,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 static fuzz_function chosen;
 
-int LLVMFuzzerInitialize(int *argc, char ***argv)
+int LLVMFuzzerInitialize(int *, char ***)
 {
-    (void)argc, (void)argv;
     static const struct fuzz_target targets[] = {
         {"postgres", fuzz_postgres}, {"redis", fuzz_redis},       {"amqp", fuzz_amqp},
         {"kafka", fuzz_kafka},       {"schedule", fuzz_schedule}, {"scenario", fuzz_scenario},

@@ -46,9 +46,8 @@ void fuzz_schedule(struct cursor text)
 /* The linker sends the loader's paths here. So every file that a scenario names exists, and none
  * is outside our folder. */
 char *__wrap_g_canonicalize_filename(const char *path, const char *relative_to);
-char *__wrap_g_canonicalize_filename(const char *path, const char *relative_to)
+char *__wrap_g_canonicalize_filename(const char *path, const char *)
 {
-    (void)relative_to;
     return g_strdup(
         stand_ins[g_str_has_suffix(path, ".jsonl")                                    ? MESSAGES
                   : g_str_has_suffix(path, "env")                                     ? ENV_FILE

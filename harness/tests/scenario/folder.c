@@ -16,9 +16,8 @@ void folder_enter(void)
     cr_assert(g_mkdir_with_parents(folder, 0700) == 0 && chdir(folder) == 0);
 }
 
-static int remove_one(const char *path, const struct stat *status, int type, struct FTW *walk)
+static int remove_one(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)status, (void)type, (void)walk;
     return remove(path);
 }
 

@@ -10,12 +10,12 @@ FOLDER_SUITE(references);
     "\"7\", \"face\": \"\\ud83d\\ude00\",\n\t\"items\": [{\"id\": "                                \
     "123456789012345678901234567890}]}"
 
-static char *address(const char *name, const char *part, G_GNUC_UNUSED void *context)
+static char *address(const char *name, const char *part, void *)
 {
     return g_strjoin("-", name, part, NULL);
 }
 
-static const char *answer(G_GNUC_UNUSED const char *request, void *body)
+static const char *answer(const char *, void *body)
 {
     return body;
 }

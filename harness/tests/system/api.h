@@ -11,7 +11,7 @@
     "\"exercises\": [{\"id\": \"scales\", \"minutes\": 10}]}' "
 
 #define ORDERS(style, habits)                                                                      \
-    "api --jobs 1 --run \"python3 $FIXTURES/keyed_api.py " style " " habits "\" "         \
+    "api --jobs 1 --run \"python3 $FIXTURES/keyed_api.py " style " " habits "\" "                  \
     "--schema \"$FIXTURES\"/keyed_api.sql --path /orders --profile " style                         \
     " --effects 'SELECT count(*) FROM orders' "
 #define ORDER "--json '{\"currency\": \"eur\", \"ref\": \"o1\", \"amount\": 5}' "

@@ -155,12 +155,15 @@ Test(clients, statements_that_refuse_a_block_still_run)
 
 Test(clients, prepared_transactions_and_procedures_that_fail_late_commit)
 {
-    write_file("script", "sql BEGIN; INSERT INTO a VALUES (1); PREPARE TRANSACTION 'x'\n"
-                         "extended COMMIT PREPARED 'x'\nsql COMMIT PREPARED 'x'\nsql CALL missing()\n"
-                         "sql DO 'BEGIN INSERT INTO a VALUES (2); COMMIT; PERFORM 1 / 0; END'\n"
-                         "sql TABLE a\nexit 0\n");
-    compare("postgres: {schema: tables.sql, settings: {max_prepared_transactions: 1}, setup: " BOTH_WAYS
-            " postgres'}\n", "xargs -d '\\n' puppet <script");
+    write_file("script",
+               "sql BEGIN; INSERT INTO a VALUES (1); PREPARE TRANSACTION 'x'\n"
+               "extended COMMIT PREPARED 'x'\nsql COMMIT PREPARED 'x'\nsql CALL missing()\n"
+               "sql DO 'BEGIN INSERT INTO a VALUES (2); COMMIT; PERFORM 1 / 0; END'\n"
+               "sql TABLE a\nexit 0\n");
+    compare(
+        "postgres: {schema: tables.sql, settings: {max_prepared_transactions: 1}, setup: " BOTH_WAYS
+        " postgres'}\n",
+        "xargs -d '\\n' puppet <script");
     expect_output("value: 1\nvalue: 2");
     expect_steps("commit", "commit a, commit procedure, commit procedure");
 }

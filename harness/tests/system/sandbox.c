@@ -29,9 +29,8 @@ void sandbox_enter(void)
     prctl(PR_SET_CHILD_SUBREAPER, 1); /* Whatever outlives a run becomes our child. */
 }
 
-static int remove_one(const char *path, const struct stat *status, int type, struct FTW *walk)
+static int remove_one(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)status, (void)type, (void)walk;
     return remove(path);
 }
 

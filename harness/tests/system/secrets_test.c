@@ -40,7 +40,7 @@ static const char blabber[] =
 
 #define BLABBING                                                                                   \
     "postgres: {schema: users.sql}\nsinks: {mailer: {}}\nenv_file: .env\n" BRIEF                   \
-    "services:\n  s:\n    run: python3 -u blabber.py\n    http: true\n"                   \
+    "services:\n  s:\n    run: python3 -u blabber.py\n    http: true\n"                            \
     "    env: {SINK: '${mailer.url}', DB_PASS: LEAK-a, UPSTREAM: 'amqp://u:LEAK-b@h'}\n"           \
     "workload:\n"                                                                                  \
     "  - sql: INSERT INTO users (name, password) VALUES ('bob', 'LEAK-c')\n"                       \

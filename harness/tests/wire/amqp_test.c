@@ -162,11 +162,7 @@ TestSuite(amqp, .init = set_up);
     {                                                                                              \
         SERVICE_GETS, frames                                                                       \
     }
-#define TRANSACTIONAL                                                                              \
-    {SERVICE, "tx"}, {PEER_GETS, "tx"}, {PEER, "tx-ok"},                                           \
-    {                                                                                              \
-        SERVICE_GETS, "tx-ok"                                                                      \
-    }
+#define TRANSACTIONAL {SERVICE, "tx"}, {PEER_GETS, "tx"}, {PEER, "tx-ok"}, {SERVICE_GETS, "tx-ok"}
 
 Test(amqp, the_broker_gets_our_password_and_no_heartbeats)
 {

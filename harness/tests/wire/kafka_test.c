@@ -10,10 +10,7 @@ enum { BROKER_PORT = 19092, ROUTE_PORT = 4000, ANSWER_MARK = 0x7f000000 };
 #define ID "'TopicId':'000102030405060708090a0b0c0d0e0f'"
 #define LEARN_ID                                                                                   \
     {SERVICE, ">Metadata 12 {}"}, {PEER, "<Metadata 12 {'Topics':[{'Name':'a'," ID "}]}"},         \
-        {PEER_GETS, "Metadata"},                                                                   \
-    {                                                                                              \
-        SERVICE_GETS, "Metadata"                                                                   \
-    }
+        {PEER_GETS, "Metadata"}, {SERVICE_GETS, "Metadata"}
 #define PRODUCE(version, topic, more)                                                              \
     ">Produce " #version " {" more "'TopicData':[{" topic ",'PartitionData':[{'Records':'0 "       \
     "x'}]}]}"
@@ -29,10 +26,7 @@ enum { BROKER_PORT = 19092, ROUTE_PORT = 4000, ANSWER_MARK = 0x7f000000 };
 #define RESULT(code) "{'Topics':[{'Name':'a','Partitions':[{'ErrorCode':" #code "}]}]}"
 #define DELIVER_TWO                                                                                \
     {SERVICE, FETCH(11, "'Topic':'a'", 0, 0)}, {PEER, FETCHED(11, "'Topic':'a'", "0 x,1 y")},      \
-        {GO_ON, NULL}, {GO_ON, NULL}, {PEER_GETS, "Fetch"},                                        \
-    {                                                                                              \
-        SERVICE_GETS, "Fetch"                                                                      \
-    }
+        {GO_ON, NULL}, {GO_ON, NULL}, {PEER_GETS, "Fetch"}, {SERVICE_GETS, "Fetch"}
 
 static struct kafka_cluster cluster;
 static struct decoder *current;
@@ -249,10 +243,7 @@ Test(kafka, a_transaction_is_one_step_at_its_commit)
         {PEER, PRODUCED(9, "'Name':'b'", "'BaseOffset':" #offset)}, {STOPS, ""},                   \
         {SERVICE, ">TxnOffsetCommit 3 {'TransactionalId':'t','GroupId':'g'," OFFSETS(2)},          \
         {PEER, "<TxnOffsetCommit 3 " RESULT(0)}
-#define END_TXN(committed)                                                                         \
-    {                                                                                              \
-        SERVICE, ">EndTxn 3 {'TransactionalId':'t','Committed':" #committed "}"                    \
-    }
+#define END_TXN(committed) {SERVICE, ">EndTxn 3 {'TransactionalId':'t','Committed':" #committed "}"}
     TALK(DELIVER_TWO, SEND(0), END_TXN(0), {STOPS, ""}, {PEER, "<EndTxn 3 {}"}, END_TXN(1),
          {STOPS, ""}, {PEER, "<EndTxn 3 {}"}, SEND(2), END_TXN(1), {STOPS, "before publish b"},
          {GO_ON, NULL}, {PEER, "<EndTxn 3 {}"}, {STOPS, "after publish b"});

@@ -155,7 +155,9 @@ Test(postgres, a_procedure_that_fails_may_have_committed_but_a_rejected_one_has_
 }
 
 #define ANSWERS_TO_A_WRITE {PEER, ID "|ZT"}, {PEER, LOCK "|ZT"}, {STOPS, "before commit a"}
-#define UNSYNCED CONNECTED, {SERVICE, EXECUTE("INSERT INTO a")}, {PEER, "1|2|CINSERT 0 1~"}, {PEER_GETS, "P B E H"}
+#define UNSYNCED                                                                                   \
+    CONNECTED, {SERVICE, EXECUTE("INSERT INTO a")}, {PEER, "1|2|CINSERT 0 1~"},                    \
+        {PEER_GETS, "P B E H"}
 
 Test(postgres, a_query_in_place_of_a_sync_is_the_commit)
 {
@@ -185,7 +187,8 @@ Test(postgres, a_newer_protocol_and_its_long_cancel_keys_pass)
 #define RELATION(xid) WAL(0, "R" xid "~~~^7public~a~d~^1~v~~~~^7~~~~")
 #define ROW(position, xid) WAL(position, "I" xid "~~~^7N~^1t~~~^1x")
 #define FLUSHED(position) {SERVICE, "dr" AT(9) AT(position) AT(0) AT(0) "~"}
-#define REPLICATING CONNECTED, {SERVICE, "QSTART_REPLICATION (publication_names 'p')~"}, {PEER, "W~~~"}
+#define REPLICATING                                                                                \
+    CONNECTED, {SERVICE, "QSTART_REPLICATION (publication_names 'p')~"}, {PEER, "W~~~"}
 
 Test(postgres, a_replicated_row_is_acknowledged_only_past_its_commit)
 {
@@ -197,7 +200,8 @@ Test(postgres, a_replicated_row_is_acknowledged_only_past_its_commit)
 Test(postgres, rows_that_are_streamed_before_their_commit_are_deliveries)
 {
 #define XID "~~^1^1"
-    TALK(REPLICATING, {PEER, WAL(1, "S" XID "^1") "|" RELATION(XID) "|" ROW(2, XID) "|" WAL(3, "E")},
+    TALK(REPLICATING,
+         {PEER, WAL(1, "S" XID "^1") "|" RELATION(XID) "|" ROW(2, XID) "|" WAL(3, "E")},
          {STOPS, "before deliver a"}, {GO_ON, ""}, {GO_ON, ""}, {STOPS, ""}, {PEER, ROW(4, "")},
          {STOPS, "before deliver a"});
 }

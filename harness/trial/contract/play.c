@@ -86,9 +86,8 @@ void contracts_notice_retry(struct trial *trial)
     look_after_fault(trial->plays->pdata[trial->plays->len - 1]);
 }
 
-bool play_is_idle(struct trial *trial, void *unused)
+bool play_is_idle(struct trial *trial, void *)
 {
-    (void)unused;
     return !client_is_waiting(trial) && !faults_active(trial);
 }
 

@@ -12,9 +12,8 @@ static void follow_bar(struct strike *strike)
                                                            g_str_equal, NULL);
 }
 
-static void admit(struct trial *trial, void *subject)
+static void admit(struct trial *, void *subject)
 {
-    (void)trial;
     struct strike *strike = subject;
     g_ptr_array_remove(strike->replica->barred, (void *)strike->peer);
     follow_bar(strike);
@@ -46,7 +45,7 @@ static void strike(struct trial *trial, struct strike *strike)
 }
 
 const struct fault_type fault_cut = {
-    .steps =
-        {[SIDE_BEFORE] = ON_SENDS | ON(DELIVER) | ON(REPLY), [SIDE_AFTER] = ON_SENDS | ON(READ)},
+    .steps = {[SIDE_BEFORE] = ON_SENDS | ON(DELIVER) | ON(REPLY),
+              [SIDE_AFTER] = ON_SENDS | ON(READ)},
     .strike = strike,
 };

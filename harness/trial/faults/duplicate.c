@@ -58,9 +58,8 @@ static void send_again(struct trial *trial, void *subject)
     strike_end(strike);
 }
 
-static void resume(struct trial *trial, void *subject)
+static void resume(struct trial *, void *subject)
 {
-    (void)trial;
     strike_release(subject, RELEASE_OPEN);
 }
 

@@ -1,15 +1,13 @@
 /* The peer refuses the step: an aborted transaction, a broker's error, a 503, a failing point. */
 #include "trial/fault.h"
 
-static bool applies(const struct trial *trial, const struct gate *gate)
+static bool applies(const struct trial *, const struct gate *gate)
 {
-    (void)trial;
     return gate->step->refusable;
 }
 
-static void refuse(struct trial *trial, void *subject)
+static void refuse(struct trial *, void *subject)
 {
-    (void)trial;
     strike_release(subject, RELEASE_REFUSE);
     strike_end(subject);
 }

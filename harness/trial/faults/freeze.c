@@ -2,9 +2,8 @@
  * nothing had happened: a zombie worker, or a very late request. */
 #include "trial/fault.h"
 
-static void thaw(struct trial *trial, void *subject)
+static void thaw(struct trial *, void *subject)
 {
-    (void)trial;
     struct strike *strike = subject;
     replica_thaw(strike->replica);
     strike_release(strike, RELEASE_OPEN);

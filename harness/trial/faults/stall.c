@@ -5,9 +5,8 @@
 /* Long polls in a broker are not among the sleepers, and are often this short. */
 #define SHORTEST_STALL_US SECOND_US
 
-static void resume(struct trial *trial, void *subject)
+static void resume(struct trial *, void *subject)
 {
-    (void)trial;
     strike_release(subject, RELEASE_OPEN);
     strike_end(subject);
 }

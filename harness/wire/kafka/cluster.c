@@ -60,9 +60,8 @@ const char *kafka_topic_of(const struct kafka_cluster *cluster, const json_t *to
     return json_object_get(cluster->topic_names, id) ? kafka_text(cluster->topic_names, id) : id;
 }
 
-static int compare_offsets(const void *a, const void *b, void *unused)
+static int compare_offsets(const void *a, const void *b, void *)
 {
-    (void)unused;
     int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
     return (left > right) - (left < right);
 }

@@ -192,9 +192,8 @@ static struct step *take_end(struct kafka_exchange *exchange)
     return NULL;
 }
 
-static json_t *refuse_end(const struct kafka_exchange *exchange)
+static json_t *refuse_end(const struct kafka_exchange *)
 {
-    (void)exchange;
     return json_pack("{s:i, s:i, s:i}", "ErrorCode", KAFKA_UNKNOWN_SERVER_ERROR, "ProducerId", -1,
                      "ProducerEpoch", -1);
 }

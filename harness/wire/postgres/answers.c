@@ -61,8 +61,9 @@ static void take_error(struct session *session, const struct message *message)
     session->refusing = session->copying = false;
     session->failed = true;
     /* Class 42 has the mistakes in a statement's text. One within a routine has a context. */
-    session->rejected = session->owed > 0 || (g_str_has_prefix(message_error_field(message, 'C'), "42") &&
-                                              !*message_error_field(message, 'W'));
+    session->rejected =
+        session->owed > 0 || (g_str_has_prefix(message_error_field(message, 'C'), "42") &&
+                              !*message_error_field(message, 'W'));
     session->owed = 0;
     if (session->status == 'T')
         session->status = 'E';

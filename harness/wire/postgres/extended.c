@@ -46,9 +46,8 @@ static void track_status(struct session *session)
     }
 }
 
-static void take_next_message(struct session *session)
+static void take_next_message(struct session *)
 {
-    (void)session;
 }
 
 static void statement_ran(struct session *session)

@@ -31,9 +31,8 @@ static struct cursor arguments_from(const struct resp *command, size_t index)
 }
 
 /* XADD key [NOMKSTREAM] [MAXLEN|MINID [=|~] threshold [LIMIT count]] id field value... */
-static void read_added(struct step *step, const struct resp *command, const struct resp *answer)
+static void read_added(struct step *step, const struct resp *command, const struct resp *)
 {
-    (void)answer;
     struct cursor members = arguments_from(command, 2);
     for (struct resp word; resp_next(&members, &word);) {
         if (resp_is(&word, "maxlen") || resp_is(&word, "minid") || resp_is(&word, "limit")) {
@@ -54,21 +53,18 @@ static void read_values(struct step *step, struct resp topic, struct cursor memb
     }
 }
 
-static void read_pushed(struct step *step, const struct resp *command, const struct resp *answer)
+static void read_pushed(struct step *step, const struct resp *command, const struct resp *)
 {
-    (void)answer;
     read_values(step, resp_member(command, 1), arguments_from(command, 2));
 }
 
-static void read_removed(struct step *step, const struct resp *command, const struct resp *answer)
+static void read_removed(struct step *step, const struct resp *command, const struct resp *)
 {
-    (void)answer;
     read_values(step, resp_member(command, 1), arguments_from(command, 3));
 }
 
-static void read_acked(struct step *step, const struct resp *command, const struct resp *answer)
+static void read_acked(struct step *step, const struct resp *command, const struct resp *)
 {
-    (void)answer;
     struct cursor members = arguments_from(command, 3);
     for (struct resp id; resp_next(&members, &id);)
         named(step_add_row(step, (struct cursor){0}, id.text), resp_member(command, 1), &id);
@@ -86,9 +82,8 @@ static void read_entries(struct step *step, struct resp topic, struct resp entri
 }
 
 /* RESP2 answers with a list of [stream, entries], RESP3 with a map. */
-static void read_streams(struct step *step, const struct resp *command, const struct resp *answer)
+static void read_streams(struct step *step, const struct resp *, const struct resp *answer)
 {
-    (void)command;
     struct cursor members = answer->text;
     for (struct resp first, entries; answer->count && resp_next(&members, &first);) {
         if (answer->type != '%')

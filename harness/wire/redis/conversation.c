@@ -298,9 +298,8 @@ static enum decode offer(struct conversation *conversation, struct step *step)
     return DECODE_BEFORE;
 }
 
-static void read_push(struct step *step, const struct resp *command, const struct resp *push)
+static void read_push(struct step *step, const struct resp *, const struct resp *push)
 {
-    (void)command;
     command_read_push(step, push);
 }
 

@@ -33,7 +33,7 @@ Test(endurance, a_service_that_starts_ever_more_processes_is_named)
 }
 
 /* The moments span a whole run: the servers' start, the migration, the trials and the end. */
-Test(endurance, two_hundred_kills_at_random_moments_leave_nothing)
+Test(endurance, two_hundred_kills_at_random_moments_leave_nothing, .timeout = 900)
 {
     enum { KILLS = 200 };
     static const char *const signals[] = {"KILL", "KILL", "TERM", "INT"};
