@@ -73,7 +73,8 @@ def start(stack: ExitStack, sender: Sender, urls: dict[str, str]) -> tuple[list[
                                              env=environment(urls | sender.settings)))
                  for _ in range(sender.processes)]
     if sender.is_peer:
-        select.select([process.stdout for process in processes], [], [], PATIENCE_S)
+        outputs = [process.stdout for process in processes if process.stdout]
+        select.select(outputs, [], [], PATIENCE_S)
         began = time.monotonic()
     return processes, began
 

@@ -88,7 +88,7 @@ void finding_witness(struct finding *finding, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     g_ptr_array_add(finding->witnesses, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
+    va_end(arguments); // NOLINT(clang-analyzer-security.VAList): it misses C23's va_start.
 }
 
 void finding_witness_rows(struct finding *finding, const char *prefix, const json_t *rows)

@@ -165,14 +165,14 @@ static bool restore(struct redis *redis, GError **error)
     redisAppendCommand(redis->admin, "FLUSHALL SYNC");
     redisAppendCommand(redis->admin, "SCRIPT FLUSH SYNC");
     redisAppendCommand(redis->admin, "FUNCTION RESTORE %b FLUSH", redis->functions->str,
-                       (size_t)redis->functions->len);
+                       redis->functions->len);
     for (size_t i = 0; i < redis->keys->elements; i++) {
         const redisReply *command = redis->keys->element[i];
         const char *words[MAX_WORDS];
         size_t sizes[MAX_WORDS], count = MIN(command->elements, MAX_WORDS);
         for (size_t word = 0; word < count; word++) {
             words[word] = command->element[word]->str;
-            sizes[word] = (size_t)command->element[word]->len;
+            sizes[word] = command->element[word]->len;
         }
         redisAppendCommandArgv(redis->admin, (int)count, words, sizes);
     }

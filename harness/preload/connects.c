@@ -77,6 +77,8 @@ void connects_hand_over(void)
         return;
     memcpy(stpcpy(guard.sun_path, page), GUARD_SUFFIX, sizeof GUARD_SUFFIX);
     int channel = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    if (channel < 0)
+        return;
     int filter = syscall(SYS_connect, channel, &guard, sizeof guard) == 0 ? filter_connects() : -1;
     if (filter >= 0) {
         union descriptor_message sent = {{.cmsg_len = CMSG_LEN(sizeof filter),

@@ -11,6 +11,7 @@ __attribute__((constructor)) static void examine_self(int, char **argv)
     go_adopt_self(argv);
 }
 
+// NOLINTNEXTLINE(readability-redundant-parentheses): typeof needs them.
 static int launch(typeof(execve) *exec, const char *path, char *const argv[],
                   char *const environment[])
 {

@@ -25,11 +25,10 @@ static bool start(const struct scenario *scenario, struct party *build, struct s
         return FAIL(error, "cannot write %s: %s", build->log, g_strerror(errno));
     g_auto(GStrv) environment = process_forget_servers(g_get_environ());
     if ((build->pid = guard_fork(scratch)) == 0) {
-        dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
         dup2(log, STDOUT_FILENO);
         dup2(log, STDERR_FILENO);
         closefrom(STDERR_FILENO + 1);
-        if (chdir(scenario->folder) == 0)
+        if (freopen("/dev/null", "r", stdin) && chdir(scenario->folder) == 0)
             execle("/bin/sh", "/bin/sh", "-c", scenario->build, NULL, environment);
         perror(scenario->folder);
         _exit(EXIT_FAILURE);

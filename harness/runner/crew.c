@@ -192,7 +192,8 @@ json_t *crew_receive(struct crew *crew, unsigned *lane, GError **error)
 bool crew_stop(struct crew *crew, bool interrupt, GError **error)
 {
     for (unsigned lane = 0; lane < crew->size; lane++) {
-        shutdown(crew->polled[lane].fd, SHUT_RDWR);
+        if (crew->polled[lane].fd >= 0)
+            shutdown(crew->polled[lane].fd, SHUT_RDWR);
         if (interrupt && crew->members[lane].pid)
             kill(crew->members[lane].pid, SIGTERM);
     }

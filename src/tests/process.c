@@ -91,6 +91,7 @@ int process_reserve_port(void)
     struct sockaddr_in address = loopback(0);
     socklen_t size = sizeof address;
     int holder = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    g_assert(holder >= 0);
     cr_assert(setsockopt(holder, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
               bind(holder, (struct sockaddr *)&address, size) == 0 &&
               getsockname(holder, (struct sockaddr *)&address, &size) == 0);
@@ -101,6 +102,7 @@ bool process_listens(int port)
 {
     struct sockaddr_in address = loopback(port);
     int probe = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    g_assert(probe >= 0);
     bool accepted = connect(probe, (struct sockaddr *)&address, sizeof address) == 0;
     close(probe);
     return accepted;

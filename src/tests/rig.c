@@ -146,7 +146,7 @@ long long redis(const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     g_autoptr(redisReply) answer = redisvCommand(connection, format, arguments);
-    va_end(arguments);
+    va_end(arguments); // NOLINT(clang-analyzer-security.VAList): it misses C23's va_start.
     g_assert(answer);
     cr_assert(answer->type != REDIS_REPLY_ERROR, "%s: %s", format, answer->str);
     return answer->type == REDIS_REPLY_ARRAY ? (long long)answer->elements : answer->integer;

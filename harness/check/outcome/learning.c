@@ -266,7 +266,7 @@ static void learn_records(struct lesson *lesson)
             learn_bookkeeping(lesson, table);
         json_decref(table->fields);
     }
-    const char *name;
+    const char *name; // NOLINT(clang-analyzer-unix.Malloc): it overlooks g_autofree.
     json_t *value;
     json_object_foreach (lesson->runs->clean, name, value)
         if (json_array_size(value) == 0 && !is_outside(name) &&

@@ -70,7 +70,7 @@ json_t *rabbitmq_ask(struct rabbitmq *rabbitmq, const char *request, GError **er
     if (send(agent.fd, line, strlen(line), MSG_NOSIGNAL) < 0 ||
         TEMP_FAILURE_RETRY(poll(&agent, 1, (int)patience.tv_sec * 1000)) != 1 ||
         getline(&text, &size, rabbitmq->agent) < 0) {
-        blame(rabbitmq, error);
+        blame(rabbitmq, error); // NOLINT(clang-analyzer-unix.Malloc): it overlooks g_autofree.
         return NULL;
     }
     g_autoptr(json_t) answer = json_loads(text, 0, NULL);

@@ -79,18 +79,20 @@ static void expect_trials(struct plot plot, const char *lines)
 
 Test(explorer, depth_one_prunes_nothing)
 {
-    expect_trials(
-        (struct plot){.clean = "api read a", .recovery = "api read a", .limits = {KILL, 1, true}},
-        "kill@api:before-read:a:1\nkill@api:after-read:a:1\n");
+    expect_trials((struct plot){.clean = "api read a",
+                                .recovery = "api read a",
+                                .limits = {.faults = KILL, .depth = 1, .prune = true}},
+                  "kill@api:before-read:a:1\nkill@api:after-read:a:1\n");
 }
 
 Test(explorer, a_lost_answer_is_tried_again_with_a_client_that_gives_up)
 {
-    expect_trials(
-        (struct plot){.clean = "api commit a", .costly = "before", .limits = {KILL, 1, true}},
-        "kill@api:before-commit:a:1\n"
-        "kill.abandon@api:before-commit:a:1\n"
-        "kill@api:after-commit:a:1\n");
+    expect_trials((struct plot){.clean = "api commit a",
+                                .costly = "before",
+                                .limits = {.faults = KILL, .depth = 1, .prune = true}},
+                  "kill@api:before-commit:a:1\n"
+                  "kill.abandon@api:before-commit:a:1\n"
+                  "kill@api:after-commit:a:1\n");
 }
 
 Test(explorer, only_a_schedule_that_passed_is_extended)
@@ -98,7 +100,7 @@ Test(explorer, only_a_schedule_that_passed_is_extended)
     expect_trials((struct plot){.clean = "api commit a",
                                 .recovery = "relay ack b",
                                 .failing = "before-commit",
-                                .limits = {KILL, 2, true}},
+                                .limits = {.faults = KILL, .depth = 2, .prune = true}},
                   "kill@api:before-commit:a:1\n"
                   "kill@api:after-commit:a:1\n"
                   "kill@api:after-commit:a:1,kill@relay:before-ack:b:1\n"
@@ -107,16 +109,18 @@ Test(explorer, only_a_schedule_that_passed_is_extended)
 
 Test(explorer, depth_two_begins_with_an_error_in_the_recovery_from_a_kill)
 {
-    g_autoptr(GPtrArray) taken = trials_of((struct plot){.clean = "api commit a",
-                                                         .recovery = "relay ack b; api read c",
-                                                         .limits = {KILL | REFUSE, 2, true}});
+    g_autoptr(GPtrArray) taken =
+        trials_of((struct plot){.clean = "api commit a",
+                                .recovery = "relay ack b; api read c",
+                                .limits = {.faults = KILL | REFUSE, .depth = 2, .prune = true}});
     cr_expect_str_eq(taken->pdata[4], "kill@api:before-commit:a:1,error@api:before-read:c:1");
 }
 
 Test(explorer, pruning_can_be_turned_off)
 {
-    struct plot plot = {
-        .clean = "api commit a", .recovery = "api read c", .limits = {KILL, 2, true}};
+    struct plot plot = {.clean = "api commit a",
+                        .recovery = "api read c",
+                        .limits = {.faults = KILL, .depth = 2, .prune = true}};
     g_autoptr(GPtrArray) pruned = trials_of(plot);
     plot.limits.prune = false;
     g_autoptr(GPtrArray) whole = trials_of(plot);
@@ -130,7 +134,7 @@ Test(explorer, lanes_and_finishing_order_change_nothing)
                         .failing = "after-publish",
                         .costly = "@api",
                         .unreached = "cut@pair:before-commit",
-                        .limits = {KILL | CUT | REFUSE, 2, true}};
+                        .limits = {.faults = KILL | CUT | REFUSE, .depth = 2, .prune = true}};
     g_autoptr(GPtrArray) serial = trials_of(plot);
     cr_assert_gt(serial->len, 500);
     for (plot.lanes = 2; plot.lanes <= 512; plot.lanes *= 16) {
@@ -143,9 +147,11 @@ Test(explorer, lanes_and_finishing_order_change_nothing)
 
 Test(explorer, a_window_that_never_comes_is_tried_three_times_and_listed)
 {
-    g_autoptr(ScenarioResult) result = search(
-        (struct plot){.clean = "api commit a", .unreached = "after", .limits = {KILL, 1, true}},
-        NULL);
+    g_autoptr(ScenarioResult) result =
+        search((struct plot){.clean = "api commit a",
+                             .unreached = "after",
+                             .limits = {.faults = KILL, .depth = 1, .prune = true}},
+               NULL);
     cr_expect_eq(runs, 1 + 3);
     expect_lines(result->unreached, "kill@api:after-commit:a:1\n");
     expect_lines(result->reasons, "");
@@ -153,27 +159,29 @@ Test(explorer, a_window_that_never_comes_is_tried_three_times_and_listed)
 
 Test(explorer, a_try_that_missed_its_window_still_reports_its_findings)
 {
-    g_autoptr(GPtrArray) taken = trials_of((struct plot){.clean = "api commit a",
-                                                         .unreached = "after",
-                                                         .failing = "after",
-                                                         .limits = {KILL, 1, true}});
+    g_autoptr(GPtrArray) taken =
+        trials_of((struct plot){.clean = "api commit a",
+                                .unreached = "after",
+                                .failing = "after",
+                                .limits = {.faults = KILL, .depth = 1, .prune = true}});
     cr_expect_eq(taken->len, 1 + 3);
 }
 
 Test(explorer, a_step_that_was_never_faulted_is_a_reason)
 {
-    g_autoptr(ScenarioResult) result = search((struct plot){.clean = "api commit a; relay ack b",
-                                                            .unreached = "relay",
-                                                            .limits = {KILL, 1, true}},
-                                              NULL);
+    g_autoptr(ScenarioResult) result =
+        search((struct plot){.clean = "api commit a; relay ack b",
+                             .unreached = "relay",
+                             .limits = {.faults = KILL, .depth = 1, .prune = true}},
+               NULL);
     cr_assert_eq(result->reasons->len, 1);
     cr_expect(g_str_has_prefix(result->reasons->pdata[0], "the step \"relay ack b\" could not be"));
 }
 
 Test(explorer, a_clean_run_without_windows_is_a_reason)
 {
-    g_autoptr(ScenarioResult) result =
-        search((struct plot){.clean = "", .limits = {KILL, 1, true}}, NULL);
+    g_autoptr(ScenarioResult) result = search(
+        (struct plot){.clean = "", .limits = {.faults = KILL, .depth = 1, .prune = true}}, NULL);
     expect_lines(result->reasons,
                  "the clean run has no window for the chosen faults, so no fault was tried\n");
 }
@@ -181,8 +189,9 @@ Test(explorer, a_clean_run_without_windows_is_a_reason)
 Test(explorer, a_depth_is_complete_only_after_its_last_trial)
 {
     const unsigned depth_after[] = {0, 0, 1, 1, 1, 1, 2};
-    struct plot plot = {
-        .clean = "api commit a", .recovery = "relay ack b", .limits = {KILL, 2, true}};
+    struct plot plot = {.clean = "api commit a",
+                        .recovery = "relay ack b",
+                        .limits = {.faults = KILL, .depth = 2, .prune = true}};
     for (plot.budget = 1; plot.budget < G_N_ELEMENTS(depth_after); plot.budget++) {
         g_autoptr(ScenarioResult) result = search(plot, NULL);
         cr_expect_eq(result->depth_completed, depth_after[plot.budget], "after %u", plot.budget);
@@ -191,8 +200,11 @@ Test(explorer, a_depth_is_complete_only_after_its_last_trial)
 
 Test(explorer, only_windows_that_were_tried_are_listed)
 {
-    g_autoptr(ScenarioResult) result = search(
-        (struct plot){.clean = "api commit a", .limits = {KILL, 1, true}, .budget = 1}, NULL);
+    g_autoptr(ScenarioResult) result =
+        search((struct plot){.clean = "api commit a",
+                             .limits = {.faults = KILL, .depth = 1, .prune = true},
+                             .budget = 1},
+               NULL);
     expect_lines(result->windows, "api:before-commit:a:1\n");
 }
 

@@ -11,6 +11,7 @@ channel.queue_declare("payments", durable=True)
 channel.basic_qos(prefetch_count=1)
 
 for delivery, _, body in channel.consume("payments"):
+    assert delivery and delivery.delivery_tag and body  # They are None only after a time-out.
     payment = json.loads(body)
     try:
         with database, database.cursor() as cursor:
