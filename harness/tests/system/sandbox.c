@@ -11,6 +11,7 @@
 static char root[] = "/tmp/system-test-XXXXXX";
 static char *last_output;
 static json_t *report;
+bool kills_come_early;
 
 void sandbox_enter(void)
 {
@@ -79,9 +80,16 @@ static void read_output(void)
     last_output = text;
 }
 
-static void expect_nothing_left(void)
+static int holds_data(const char *, const struct stat *status, int kind, struct FTW *)
+{
+    return kind != FTW_D && status->st_size > 0;
+}
+
+static void expect_nothing_left(bool killed)
 {
     cr_expect(waitpid(-1, NULL, WNOHANG) < 0 && errno == ECHILD, "a process outlived the run");
+    if (killed && kills_come_early && nftw("tmp", holds_data, 16, FTW_PHYS) == 0)
+        return;
     g_autoptr(GDir) folder = g_dir_open("tmp", 0, NULL);
     for (const char *name; (name = g_dir_read_name(folder));)
         cr_expect_fail("%s outlived the run", name);
@@ -106,7 +114,7 @@ int shell(const char *format, ...)
     expect_no_output("Sanitizer");
     expect_no_output("runtime error:");
     expect_no_output("-CRITICAL");
-    expect_nothing_left();
+    expect_nothing_left(WTERMSIG(status) == SIGKILL);
     return WIFSIGNALED(status) ? KILLED : WEXITSTATUS(status);
 }
 

@@ -33,6 +33,9 @@ char *read_file(const char *path);
 /* An example's build writes into its folder, so each test needs its own. */
 void copy_example(const char *folder);
 
+/* Such a kill, before any guard has started, leaves an empty folder for the next run to sweep. */
+extern bool kills_come_early;
+
 /* Runs a shell command in place of the shell, whose id is in runner.pid. Returns its status. */
 int shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The same for `crashwindow ARGUMENTS`, which must end with `status`. */

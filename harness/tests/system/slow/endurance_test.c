@@ -44,6 +44,7 @@ Test(endurance, two_hundred_kills_at_random_moments_leave_nothing, .timeout = 90
     double whole_s = (double)(g_get_monotonic_time() - began_us) / SECOND_US;
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     unsigned struck = 0;
+    kills_come_early = true;
     for (unsigned tries = 0; struck < KILLS; tries++) {
         cr_assert_lt(tries, 4 * KILLS, "most runs ended before their signal");
         int status = shell(
@@ -52,4 +53,5 @@ Test(endurance, two_hundred_kills_at_random_moments_leave_nothing, .timeout = 90
         cr_assert(status != FAILED && status != MISTAKE, "%s", output());
         struck += status != PASS;
     }
+    crashwindow(PASS, "replay s.yaml clean");
 }
