@@ -6,7 +6,7 @@ import redis
 
 import shop
 
-stream = redis.from_url(os.environ["REDIS_URL"], decode_responses=True)
+stream = redis.from_url(os.environ["REDIS_URL"], decode_responses=True, socket_timeout=None)
 with suppress(redis.ResponseError):  # It exists.
     stream.xgroup_create("orders", "workers", "0", mkstream=True)
 while True:
