@@ -25,7 +25,7 @@ static const char agent_script[] = {
 /* This file overrides the scenario's `settings`. A held connection must not time out in its
  * handshake, and the alarms would block publishers for what other programs do to the machine.
  * A plugin that `setup` enables would listen on every address, at the same port in each lane. */
-#define ON_LOOPBACK "[{tcp_config, [{ip, \"127.0.0.1\"}, {port, 0}]}]"
+#define ON_LOOPBACK "[{tcp_config, [{ip, \"127.0.0.1\"}, {port, %d}]}]"
 #define NOT_LISTENING "[{tcp_listeners, []}, {ssl_listeners, []}]"
 #define CONFIGURATION                                                                              \
     "[{rabbit, [{tcp_listeners, [{\"127.0.0.1\", %d}]}, {ssl_listeners, []},\n"                    \
@@ -72,7 +72,8 @@ static bool write_files(const struct rabbitmq *rabbitmq, GError **error)
     const struct server *server = &rabbitmq->server;
     g_autofree char *cookie = new_secret();
     g_autofree char *configuration =
-        g_strdup_printf(CONFIGURATION, server->port, rabbitmq->shared.password);
+        g_strdup_printf(CONFIGURATION, server->port, rabbitmq->shared.password,
+                        rabbitmq->ports[RABBITMQ_MANAGEMENT], rabbitmq->ports[RABBITMQ_METRICS]);
     g_autoptr(GString) settings = g_string_new("");
     EACH (struct pair, setting, server->spec->settings)
         g_string_append_printf(settings, "%s = %s\n", setting->name, setting->value);

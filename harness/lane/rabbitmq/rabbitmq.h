@@ -8,7 +8,13 @@
 #include <stdio.h>
 
 /* Erlang's own ports, which rabbitmqctl needs. */
-enum { RABBITMQ_EPMD, RABBITMQ_DISTRIBUTION, RABBITMQ_PORT_COUNT };
+enum {
+    RABBITMQ_EPMD,
+    RABBITMQ_DISTRIBUTION,
+    RABBITMQ_MANAGEMENT,
+    RABBITMQ_METRICS,
+    RABBITMQ_PORT_COUNT
+};
 
 struct rabbitmq {
     struct server server;
