@@ -7,7 +7,8 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <version.debezium>3.8.0.Final</version.debezium>
+    <!-- The engine must match debezium-storage-jdbc, whose newest release this is. -->
+    <version.debezium>3.5.0.Final</version.debezium>
     <version.slf4j>2.0.20</version.slf4j>
   </properties>
 
