@@ -32,7 +32,7 @@ class Rig:
             "DATABASE_URL": database_url, "REDIS_URL": f"redis://127.0.0.1:{redis_port}",
             "PORT": self.port, "CONSUMER_LEASE_SECONDS": LEASE_S})
         self.processes: dict[str, Process] = {}
-        self.deaths: list[int] = []  # The victim's pidfd, until it dies.
+        self.deaths: list[int] = []  # A pipe that the victim's death closes.
         self.kills = 0
         run([ROOT / "scenarios/practice/setup.sh", practice], env=self.environment)
 
@@ -41,15 +41,18 @@ class Rig:
         self.redis.flushall()
         self.kills = 0
 
-    def spawn(self, service: str, **settings: str) -> None:
-        self.processes[service] = subprocess.Popen([self.practice, service],
+    def spawn(self, service: str, *kept_open: int, **settings: str) -> None:
+        self.processes[service] = subprocess.Popen([self.practice, service], pass_fds=kept_open,
                                                    env=self.environment | settings)
 
     def start(self, point: str | None) -> None:
         for service in SERVICES:
             if point and point.startswith(f"{service}/"):
-                self.spawn(service, KILL_AT=point, LD_PRELOAD=str(BUILD / "bench/libkill_at.so"))
-                self.deaths.append(os.pidfd_open(self.processes[service].pid))
+                death, life = os.pipe()
+                self.spawn(service, life, KILL_AT=point,
+                           LD_PRELOAD=str(BUILD / "bench/libkill_at.so"))
+                os.close(life)
+                self.deaths.append(death)
             else:
                 self.spawn(service)
 
