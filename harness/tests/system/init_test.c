@@ -79,6 +79,12 @@ Test(init, a_script_and_its_file_are_one_service_and_a_schedule_gets_its_schedul
                  "app = Celery()\napp.conf.beat_schedule = {}");
     EXPECT_DRAFT("jobs:app worker", "requirements.txt", "celery", "jobs.py", "app = Celery()");
     expect_no_output("beat");
+    EXPECT_DRAFT("-m dramatiq jobs", "requirements.txt", "dramatiq[redis]", "jobs.py",
+                 "@dramatiq.actor\ndef mail(): pass");
+    EXPECT_DRAFT(
+        "pgqueuer install\npgqueuer run worker:main\nFROM pgqueuer", "requirements.txt", "pgqueuer",
+        "worker.py",
+        "async def other():\n  pass\nasync def main():\n  db = 1\n\n  return PgQueuer(db)");
 }
 
 Test(init, an_outbox_table_gives_the_pending_query)
