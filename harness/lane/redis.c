@@ -29,6 +29,15 @@ enum { MAX_WARM_RESETS = 1000 };
     "#redis.call('XRANGE', key, '(' .. group['last-delivered-id'], '+') end end end "              \
     "return {owed, maybe}"
 
+#define FIND_TEXT                                                                                  \
+    "local reads = {string = {'MGET'}, hash = {'HGETALL'}, set = {'SMEMBERS'}, "                   \
+    "list = {'LRANGE', 0, -1}, zset = {'ZRANGE', 0, -1}} " FOR_EACH_DATABASE                       \
+    "for _, key in ipairs(redis.call('KEYS', '*')) do "                                            \
+    "local read = reads[redis.call('TYPE', key).ok] "                                              \
+    "if read and key:find(ARGV[1], 1, true) then return 1 end "                                    \
+    "for _, text in ipairs(read and redis.call(read[1], key, unpack(read, 2)) or {}) do "          \
+    "if text and text:find(ARGV[1], 1, true) then return 1 end end end end return 0"
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(redisReply, freeReplyObject)
 
 struct redis {
@@ -287,6 +296,15 @@ static bool count_backlog(struct server *server, struct backlog *backlog, GError
     return true;
 }
 
+static bool stores(struct server *server, const char *text)
+{
+    struct redis *redis = (struct redis *)server;
+    if (!stay_connected(redis, NULL))
+        return false;
+    g_autoptr(redisReply) found = redisCommand(redis->admin, "EVAL_RO %s 0 %s", FIND_TEXT, text);
+    return succeeded(redis, found, NULL) && found->integer;
+}
+
 static const char *const variables[] = {NULL};
 
 const struct server_kind redis_kind = {
@@ -309,4 +327,5 @@ const struct server_kind redis_kind = {
     .publish = publish,
     .republish = republish,
     .backlog = count_backlog,
+    .stores = stores,
 };

@@ -77,6 +77,8 @@ struct server_kind {
     /* The message of a ledger row again, as a producer that had lost its answer would send it. */
     bool (*republish)(struct server *server, json_t *row, GError **error);
     bool (*backlog)(struct server *server, struct backlog *backlog, GError **error);
+    /* Optional: whether the text is in something that `backlog` cannot see into. */
+    bool (*stores)(struct server *server, const char *text);
     /* Optional, on real time: fills in its soonest timer. It is asked before each jump. */
     bool (*timer)(struct server *server, struct server_timer *timer, GError **error);
     /* Optional, on real time: before an outage, saves what a server that was older than the trial

@@ -1,6 +1,7 @@
 /* Decides when the word of the checks is final. */
 #include "trial/fault.h"
 #include "trial/hearing.h"
+#include "trial/vigil.h"
 
 /* More time could still bring what is missing. Nothing takes back what has happened. */
 static bool time_could_cure(const struct finding *finding)
@@ -132,6 +133,7 @@ void judge_midway(struct trial *trial, const GPtrArray *checks)
 
 void judge_finally(struct trial *trial)
 {
+    vigil_begin(trial);
     bool settled = settle_finally(trial);
     if (!settled && !waited_long_enough(trial))
         lines_add(trial->result->reasons,
@@ -139,4 +141,5 @@ void judge_finally(struct trial *trial)
                   "`pending` query, "
                   "or a `recover_within` of 2m or less, which is then waited out");
     judge(trial, trial->scenario->checks, true, settled);
+    vigil_end(trial);
 }

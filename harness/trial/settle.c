@@ -92,6 +92,8 @@ static int64_t stride_us(const struct trial *trial, int64_t left_us)
     if (trial->jumps_since_activity < pace->exact_jumps && !is_looping(trial))
         return 0;
     int64_t usual_us = silence_us(trial) / pace->silence_parts;
+    if (trial->longest_stride_us)
+        usual_us = MIN(usual_us, trial->longest_stride_us);
     int64_t until_stretch_us = left_us - trial->scenario->settle_within_us;
     if (left_us <= 0)
         return usual_us;

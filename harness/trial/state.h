@@ -38,7 +38,8 @@ struct trial {
     /* settle.c */
     int64_t last_activity_us, recovering_since_us, last_wait_began_us;
     int64_t last_novelty_real_us, last_quiet_real_us;
-    unsigned stale_steps; /* Since anything new happened. */
+    int64_t longest_stride_us; /* During a vigil; otherwise 0. */
+    unsigned stale_steps;      /* Since anything new happened. */
     unsigned jumps_since_activity;
     unsigned refusals;
     GHashTable *pending_since; /* When each pending row was first seen. */

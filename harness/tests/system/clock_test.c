@@ -120,6 +120,24 @@ Test(clock, long_jumps_do_not_starve_a_leader)
         SERVICE("s", "python3 leader.py; puppet " INSERT), ROWS_IN_A(1));
 }
 
+/* It sweeps up jobs by the count of its polls, as Dramatiq does. */
+#define SWEEPS_AFTER(polls)                                                                        \
+    TABLES, "redis: {}\nservices:\n",                                                              \
+        SERVICE("s", "python3 sweep.py " #polls " && puppet " INSERT),                             \
+        "workload: [run: redis-cli -u $REDIS_URL HSET jobs a job-1]\n",                            \
+        "checks: {job: {delivery: {expected: SELECT 1, effects: SELECT v FROM a}}}\n"
+
+Test(clock, a_stored_job_gets_thousands_of_polls_but_no_more_time)
+{
+    write_file("sweep.py", "import os, redis, sys, time\n"
+                           "redis.from_url(os.environ['REDIS_URL']).set('started', 'yes')\n"
+                           "for _ in range(int(sys.argv[1])):\n"
+                           "    time.sleep(1)\n");
+    REPLAY(PASS, "clean", SWEEPS_AFTER(5000));
+    REPLAY(FAILED, "clean", SWEEPS_AFTER(30000));
+    expect_output("1 was lost");
+}
+
 /* Its work would come after an hour that nobody can wait for. */
 #define OWED_LATER(program)                                                                        \
     TABLES, "services:\n", SERVICE("s", program " & puppet 'sql INSERT INTO b VALUES (1)'"),       \
