@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 4.4)
 project(crashwindow VERSION 0.1.0 LANGUAGES C)
 
 set(oldest_GNU 16)
-set(oldest_Clang 22)
+set(oldest_Clang 19) # The newest that a bare Debian 12 can install.
 if(CMAKE_C_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_C_COMPILER_ID}}")
     message(FATAL_ERROR "crashwindow needs GCC ${oldest_GNU} or Clang ${oldest_Clang}, and "
         "${CMAKE_C_COMPILER} is ${CMAKE_C_COMPILER_VERSION}. Set CC, and build in a new folder.")
