@@ -5,8 +5,15 @@
 #include "model/record_text.h"
 #include "model/result_json.h"
 
+#include <malloc.h>
+
 char *json_report(const struct run_result *run)
 {
+    /* Otherwise glibc, once it has freed a large text, grows the next in the heap, and keeps each
+     * outgrown copy there. */
+    enum { LARGE_BYTES = 1 << 20 };
+    mallopt(M_MMAP_THRESHOLD, LARGE_BYTES);
+    malloc_trim(0); /* What the search has freed. */
     return record_to_text(run_result_fields, run);
 }
 
