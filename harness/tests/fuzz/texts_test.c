@@ -1,4 +1,4 @@
-/* The decoders' targets run on the conversations of their own tests; see wire/talk.c. */
+/* The decoders' targets also run on the conversations of their own tests; see wire/talk.c. */
 #include "fuzz.h"
 
 #include <criterion/criterion.h>
@@ -32,4 +32,13 @@ Test(fuzz, a_damaged_scenario_loads_or_is_refused_with_its_place)
                    (struct cursor){seed->str, seed->len}, 12);
     }
     globfree(&found);
+}
+
+Test(fuzz, a_replication_stream_that_starts_within_a_commit_opens_no_second_step)
+{
+    static const char turns[] = "\n=>PZ\0\0\0\5I\n=>SE\0\0\0\0\n=>SS\0\0\0\4\n=>PC\0\0\0\4"
+                                "\n=>PD\0\0\0\13\0\1\0\0\0\1E\n=>P3\0\0\0\4\n=>P3\0\0\0\4"
+                                "\n=>P3\0\0\0\4\n=>PZ\0\0\0\0\n=>PW\0\0\0\0"
+                                "\n=>Pd\0\0\0\0w012345678901234567890123change";
+    fuzz_postgres((struct cursor){turns, sizeof turns - 1}); /* It asserts that edges alternate. */
 }

@@ -99,7 +99,8 @@ static void take_ours(struct session *session, const struct message *message)
 
 static void take_theirs(struct session *session, const struct message *message)
 {
-    if (message->type == 'd' && session->replication && replication_deliver(session, message))
+    if (message->type == 'd' && session->replication && !session->within_step &&
+        replication_deliver(session, message))
         return;
     keep(session, message);
     if (message->type == 'C')

@@ -19,6 +19,7 @@ void session_send_parked(struct session *session, continuation answered)
 void session_stop_at(struct session *session, enum decode edge, continuation resume)
 {
     session->edge = edge;
+    session->within_step = edge == DECODE_BEFORE;
     session->resume = resume;
 }
 
@@ -39,7 +40,8 @@ void session_ready(struct session *session)
 
 static void take_copy_data(struct session *session, const struct message *message)
 {
-    if (message->type == 'd' && session->replication && replication_acknowledge(session, message))
+    if (message->type == 'd' && session->replication && !session->within_step &&
+        replication_acknowledge(session, message))
         return;
     message_copy(session->decoder.to_peer, message);
     if (message->type != 'c' && message->type != 'f')

@@ -39,6 +39,7 @@ struct session {
                     'E'rror. */
     struct transaction transaction;
 
+    bool within_step;      /* Steps do not nest, so copy data then passes unread. */
     enum decode edge;      /* Where to stop now, if anywhere. */
     continuation resume;   /* Runs next. */
     continuation answered; /* Runs when `awaited` ends. Non-NULL while waiting for the server. */
