@@ -26,6 +26,8 @@ if(BUILD_TESTING) # A newer compiler's warnings must not stop an installation.
 endif()
 if(SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+    # GLib's way is to call a typed destructor as a GDestroyNotify.
+    add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=function>)
     add_link_options(-fsanitize=address,undefined)
 endif()
 
