@@ -31,6 +31,7 @@ function post(pool, path, job) {
       {
         onRequestStart() {},
         onResponseStart: (_, code) => (status = code),
+        onResponseData() {},
         onResponseEnd: () => (status < 300 ? resolve() : reject(new Error(`answered ${status}`))),
         onResponseError: (_, error) => reject(error),
       },
