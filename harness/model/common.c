@@ -73,3 +73,14 @@ char *shell_word(const char *text)
     bool plain = *text && !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+.,/:@%")];
     return plain ? g_strdup(text) : g_shell_quote(text);
 }
+
+static int append_bytes(const char *bytes, size_t size, void *text)
+{
+    g_string_append_len(text, bytes, (gssize)size);
+    return 0;
+}
+
+bool json_append_to(GString *text, const json_t *json)
+{
+    return json_dump_callback(json, append_bytes, text, JSON_COMPACT) == 0;
+}

@@ -46,3 +46,6 @@ json_t *json_text(const char *bytes, size_t size);
 char *shell_word(const char *text);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* Compactly. Unlike json_dumps(), it makes no copy of a large text. */
+bool json_append_to(GString *text, const json_t *json);

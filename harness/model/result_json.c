@@ -2,6 +2,8 @@
  * A new member needs a row, with a rule for merging where its neighbours have one. */
 #include "model/result_json.h"
 
+#include "model/record_text.h"
+
 #include <string.h>
 
 static bool always(const void *)
@@ -38,7 +40,7 @@ static const struct field event_fields[] = {
 };
 
 const struct field history_fields[] = {
-    {MEMBER(history, events, FIELD_LIST), LIST_OF(history_event, event_fields)},
+    {MEMBER(history, events, FIELD_LIST), LIST_OF(history_event, event_fields), .streamed = true},
     {0},
 };
 
@@ -256,4 +258,22 @@ struct trial_result *trial_result_from_json(const json_t *json, GError **error)
         return NULL;
     }
     return g_steal_pointer(&trial);
+}
+
+json_t *trial_result_pack(const struct trial_result *trial)
+{
+    g_autoptr(History) empty = history_new();
+    struct trial_result rest = *trial;
+    rest.history = empty;
+    g_autofree char *history = record_to_text(history_fields, trial->history);
+    return json_pack("[os]", trial_result_to_json(&rest), history);
+}
+
+struct trial_result *trial_result_unpack(const json_t *packed, GError **error)
+{
+    g_autoptr(TrialResult) trial = trial_result_from_json(json_array_get(packed, 0), error);
+    const char *history = json_string_value(json_array_get(packed, 1));
+    return trial && record_from_text(history_fields, history, trial->history, error)
+               ? g_steal_pointer(&trial)
+               : NULL;
 }

@@ -6,18 +6,12 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-static int append_bytes(const char *bytes, size_t size, void *frame)
-{
-    g_string_append_len(frame, bytes, (gssize)size);
-    return 0;
-}
-
 bool channel_send(int channel, json_t *message)
 {
     g_autoptr(json_t) taken = message;
     size_t size = 0;
     g_autoptr(GString) frame = g_string_new_len((const char *)&size, sizeof size);
-    if (json_dump_callback(taken, append_bytes, frame, JSON_COMPACT) != 0)
+    if (!json_append_to(frame, taken))
         return false;
     size = frame->len - sizeof size;
     memcpy(frame->str, &size, sizeof size);

@@ -57,7 +57,7 @@ bool pool_wait(struct pool *pool, GError **error)
     struct trial_result **result = g_queue_pop_head(&pool->slots[lane].owed);
     pool->owed--;
     if (result)
-        *result = trial_result_from_json(json_object_get(answer, "result"), error);
+        *result = trial_result_unpack(json_object_get(answer, "result"), error);
     pool->slots[lane].quick = result && *result && (*result)->seconds < quick_seconds;
     return !result || *result;
 }

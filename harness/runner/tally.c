@@ -33,8 +33,8 @@ void tally_clear(struct tally *tally)
 
 struct trial_result *trial_result_copy(const struct trial_result *trial)
 {
-    g_autoptr(json_t) json = trial_result_to_json(trial);
-    struct trial_result *copy = trial_result_from_json(json, NULL);
+    g_autoptr(json_t) json = trial_result_pack(trial);
+    struct trial_result *copy = trial_result_unpack(json, NULL);
     g_assert(copy);
     return copy;
 }

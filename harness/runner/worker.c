@@ -51,7 +51,7 @@ static json_t *do_run(struct worker *worker, const json_t *message, GError **err
     g_autoptr(TrialResult) result = rig_run(worker->rig, &order, error);
     if (!result && *text)
         g_prefix_error(error, "in the trial %s: ", text);
-    return result ? json_pack("{so}", "result", trial_result_to_json(result)) : NULL;
+    return result ? json_pack("{so}", "result", trial_result_pack(result)) : NULL;
 }
 
 static json_t *do_keep(struct worker *worker, const json_t *, GError **)

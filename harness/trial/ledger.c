@@ -117,7 +117,9 @@ static char *dump_rows(const json_t *rows, bool received_only)
     for (size_t i = 0; i < json_array_size(rows); i++)
         if (!received_only || json_is_true(json_object_get(json_array_get(rows, i), "received")))
             json_array_append(shown, json_array_get(rows, i));
-    return json_dumps(shown, JSON_COMPACT);
+    GString *text = g_string_new("");
+    json_append_to(text, shown);
+    return g_string_free(text, false);
 }
 
 static bool begin(struct trial *trial, struct ledger_query query, GError **error)

@@ -55,8 +55,8 @@ Test(result, a_label_that_is_not_utf8_survives_json)
 {
     g_autoptr(TrialResult) trial = trial_result_new("");
     history_add(trial->history, EVENT_STEP, 0, "a", "caf\xe9", "");
-    g_autoptr(json_t) json = trial_result_to_json(trial);
-    g_autoptr(TrialResult) copy = trial_result_from_json(json, NULL);
+    g_autoptr(json_t) json = trial_result_pack(trial);
+    g_autoptr(TrialResult) copy = trial_result_unpack(json, NULL);
     cr_assert_str_eq(((struct history_event *)copy->history->events->pdata[0])->label, "caf\xe9");
 }
 
