@@ -122,8 +122,25 @@ static enum relation relation_to_messages(const struct subject *table)
     return relation;
 }
 
+static bool has_a_repeat(const json_t *values)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < json_array_size(values); i++)
+        if (row_value(values, i) && !g_hash_table_add(seen, (char *)row_value(values, i)))
+            return true;
+    return false;
+}
+
+static bool is_named_like_its_id(const char *path)
+{
+    return is_named(leaf_name(path), MESSAGE_ID) ||
+           is_named(path, "^(body_(meta(data)?_|headers?_|payload_|event_|message_)?|headers_(ce_)"
+                          "?)(id|uuid)_$");
+}
+
 /* A client library may make up a header's id at each publish, so one in the body comes first. An id
- * such as `user_id` is shared by messages that are no repeats. */
+ * such as `user_id` is shared by messages that are no repeats, as is any that the clean run
+ * repeats. */
 json_t *ids_of_publishes(const struct subject *topic)
 {
     g_autoptr(json_t) in_body = json_array();
@@ -131,9 +148,7 @@ json_t *ids_of_publishes(const struct subject *topic)
     const char *path;
     json_t *values;
     json_object_foreach (topic->fields, path, values)
-        if (is_named(leaf_name(path), MESSAGE_ID) || holds_message_ids(topic, path) ||
-            is_named(path, "^(body_(meta(data)?_|headers?_|payload_|event_|message_)?|headers_(ce_)"
-                           "?)(id|uuid)_$"))
+        if (holds_message_ids(topic, path) || (is_named_like_its_id(path) && !has_a_repeat(values)))
             json_array_append_new(g_str_has_prefix(path, "body") ? in_body : elsewhere,
                                   json_string(path));
     return json_incref(json_array_size(in_body) > 0 ? in_body : elsewhere);

@@ -161,6 +161,16 @@ Test(outcome, a_publish_may_be_repeated_only_under_its_id)
     cr_expect_eq(judge(SENT(CAUSED), NULL, SENT(CAUSED "," CAUSED)), VERDICT_PASS);
 }
 
+#define ACCOUNT(amount) "{'body': {'id': 'acct-1', 'amount': " #amount "}}"
+
+Test(outcome, an_id_that_clean_publishes_share_excuses_no_loss_and_no_repeat)
+{
+    cr_expect_eq(judge(SENT(ACCOUNT(1) "," ACCOUNT(1)), NULL, SENT(ACCOUNT(1))), VERDICT_FAIL);
+    cr_expect_eq(judge(SENT(ACCOUNT(1) "," ACCOUNT(2)), NULL,
+                       SENT(ACCOUNT(1) "," ACCOUNT(2) "," ACCOUNT(2))),
+                 VERDICT_FAIL);
+}
+
 Test(outcome, a_topic_that_only_faults_use_counts_unless_it_is_for_retries)
 {
     cr_expect_eq(judge("{" ORDER "}", NULL, "{" ORDER ", 'publishes to declined': [" CREDIT "]}"),
