@@ -89,10 +89,12 @@ static bool read_other_content(struct loader *loader, const struct node *node, v
     content_init(&spec->other_content, loader->scenario, &request);
     if (spec->key_member && !take_key_from(loader, node, &spec->other_content, spec->key_member))
         return false;
-    const char *sample = spec->request.body ? spec->request.body : "";
-    g_autoptr(json_t) own = json_loads(sample, 0, NULL);
-    g_autoptr(json_t) other = json_loads(request.body, 0, NULL);
-    return (!g_str_equal(sample, request.body) && !json_equal(own, other)) ||
+    const struct rewrite same_key = {.key = "k"};
+    g_autofree char *sample = content_write(&spec->content, same_key);
+    g_autofree char *changed = content_write(&spec->other_content, same_key);
+    g_autoptr(json_t) own = json_loads(sample ? sample : "", 0, NULL);
+    g_autoptr(json_t) other = json_loads(changed, 0, NULL);
+    return (g_strcmp0(sample ? sample : "", changed) != 0 && !json_equal(own, other)) ||
            LOADER_FAIL(loader, node, "other_content: it is the same as the sample's");
 }
 

@@ -76,6 +76,9 @@ Test(api, mistakes_in_the_options_name_their_cause)
     expect_output("did you mean \"stripe\"");
     crashwindow(MISTAKE, "api --run true --path / --effects q --json @gone.json");
     expect_output("gone.json");
+    crashwindow(MISTAKE, "api --run true --path / --effects q --key-member k "
+                         "--json '{\"k\":\"a\",\"n\":1}' --other-content '{\"k\":\"b\",\"n\":1}'");
+    expect_output("other_content: it is the same as the sample's");
     crashwindow(MISTAKE, PLANS("practice") "--effects 'SELECT id FROM plans'");
     expect_output("effects: expected one whole number");
 }
