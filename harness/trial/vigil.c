@@ -3,10 +3,12 @@
  * Following every timer is slow, so that is kept for a missing item that a server still stores. */
 #include "trial/vigil.h"
 
+#include "check/rows.h"
 #include "trial/hearing.h"
 
 /* Parts of `recover_within`. */
-enum { FIRST_LOOK = 8, NEXT_LOOK = 64, LONGEST_STRIDE = 10000 };
+enum { IDLE_LOOK = 8, WATCHFUL_LOOK = 64, LONGEST_STRIDE = 10000 };
+enum { MOST_IDS_SOUGHT = 100 };
 
 static bool is_stored(struct trial *trial, const char *text)
 {
@@ -18,7 +20,7 @@ static bool is_stored(struct trial *trial, const char *text)
 
 static bool misses_what_is_stored(struct trial *trial)
 {
-    if (!is_stored(trial, ""))
+    if (trial->error || !is_stored(trial, ""))
         return false;
     g_autoptr(GPtrArray) deliveries = g_ptr_array_new();
     EACH (struct check_spec, check, trial->scenario->checks)
@@ -26,10 +28,17 @@ static bool misses_what_is_stored(struct trial *trial)
             g_ptr_array_add(deliveries, check);
     g_autoptr(json_t) missed = json_object();
     g_autoptr(TrialResult) verdict = hearing_hold(trial, deliveries, false, missed);
-    EACH (struct finding, finding, verdict->findings)
-        if ((finding->kind == VIOLATION_LOST || finding->kind == VIOLATION_STUCK) &&
-            finding->subject && is_stored(trial, finding->subject))
-            return true;
+    g_clear_error(&trial->error); /* It is early. An error that lasts is met at the verdict. */
+    if (verdict->findings->len == 0)
+        return false;
+    const char *check;
+    json_t *rows;
+    json_object_foreach (missed, check, rows)
+        for (size_t i = 0; i < MIN(json_array_size(rows), MOST_IDS_SOUGHT); i++) {
+            const char *id = row_value(json_array_get(rows, i), 0);
+            if (id && is_stored(trial, id))
+                return true;
+        }
     return false;
 }
 
@@ -37,15 +46,16 @@ static void look(struct trial *trial, void *)
 {
     bool needed = misses_what_is_stored(trial);
     trial->longest_stride_us = needed ? horizon_us(trial) / LONGEST_STRIDE : 0;
-    if (needed)
-        agenda_add(trial, WHEN_DUE, horizon_us(trial) / NEXT_LOOK, look, NULL);
+    agenda_add(trial, WHEN_DUE,
+               MAX(horizon_us(trial) / (needed ? WATCHFUL_LOOK : IDLE_LOOK), MILLISECOND_US), look,
+               NULL);
 }
 
 void vigil_begin(struct trial *trial)
 {
     EACH (struct server, server, trial->rig->servers)
         if (server->kind->stores && !on_real_time(trial) && !agenda_has(trial, look))
-            agenda_add(trial, WHEN_DUE, horizon_us(trial) / FIRST_LOOK, look, NULL);
+            agenda_add(trial, WHEN_DUE, horizon_us(trial) / IDLE_LOOK, look, NULL);
 }
 
 void vigil_end(struct trial *trial)

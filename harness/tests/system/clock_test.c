@@ -138,6 +138,23 @@ Test(clock, a_stored_job_gets_thousands_of_polls_but_no_more_time)
     expect_output("1 was lost");
 }
 
+/* The first look finds no table to ask, and the job comes after it. The other is not in Redis. */
+Test(clock, so_does_one_that_is_stored_late_behind_another_missing_one)
+{
+    write_file("late.py", "import os, redis, time\n"
+                          "jobs = redis.from_url(os.environ['REDIS_URL'])\n"
+                          "jobs.set('started', 'yes')\n"
+                          "time.sleep(3000)\n"
+                          "os.system('psql -c \"CREATE TABLE done (v int)\"')\n"
+                          "jobs.hset('jobs', 'a', 'job-2')\n"
+                          "for _ in range(2000):\n"
+                          "    time.sleep(1)\n"
+                          "os.system('psql -c \"INSERT INTO done VALUES (1), (2)\"')\n"
+                          "time.sleep(1e6)\n");
+    REPLAY(PASS, "clean", TABLES, "redis: {}\nservices:\n", SERVICE("s", "python3 late.py"),
+           "checks: {job: {delivery: {expected: 'VALUES (1), (2)', effects: TABLE done}}}\n");
+}
+
 /* Its work would come after an hour that nobody can wait for. */
 #define OWED_LATER(program)                                                                        \
     TABLES, "services:\n", SERVICE("s", program " & puppet 'sql INSERT INTO b VALUES (1)'"),       \
