@@ -252,8 +252,7 @@ static bool add_entry(struct redis *redis, const char *stream, struct cursor fie
 static bool republish(struct server *server, json_t *row, GError **error)
 {
     gsize size;
-    g_autofree char *fields =
-        (char *)g_base64_decode(json_string_value(json_object_get(row, "raw")), &size);
+    g_autofree char *fields = ledger_raw(row, &size);
     return add_entry((struct redis *)server, json_string_value(json_object_get(row, "topic")),
                      (struct cursor){fields, size}, row, error);
 }

@@ -130,10 +130,10 @@ static void send_attempt(struct trial *trial, void *subject)
     struct attempt *attempt = g_new0(struct attempt, 1);
     g_ptr_array_add(request->attempts, attempt);
     struct cursor body = http_message_body(request->message);
-    attempt->row =
-        json_pack("{s:s, s:i, s:o, s:o, s:o, s:b}", "name", spec->name, "attempt",
-                  (int)request->attempts->len, "request", ledger_json(body), "raw",
-                  ledger_bytes(body), "headers", ledger_headers(request->message), "final", false);
+    attempt->row = json_pack("{s:s, s:i, s:o, s:b}", "name", spec->name, "attempt",
+                             (int)request->attempts->len, "headers",
+                             ledger_headers(request->message), "final", false);
+    ledger_set_content(attempt->row, "request", body, body);
     ledger_add(trial, LEDGER_REQUESTS, attempt->row, NULL,
                request->duplicate ? OUTCOME_INJECTED : OUTCOME_ARRIVED);
     attempt->exchange =

@@ -5,9 +5,10 @@
  * that a service or change capture could see, and no catalog rows pile up. */
 #include "trial/state.h"
 
-#define VIEW(name, selected, columns)                                                              \
+#define VIEW(name, body, selected, columns)                                                        \
     "CREATE TEMPORARY VIEW " name " AS SELECT seq, to_timestamp(at) AS at, " selected              \
-    ", headers, decode(raw, 'base64') AS raw, outcome FROM json_to_recordset(current_setting("     \
+    ", headers, COALESCE(decode(raw, 'base64'), convert_to(" body ", 'UTF8')) AS raw, outcome "    \
+    "FROM json_to_recordset(current_setting("                                                      \
     "'crashwindow." name "')::json) AS t(seq bigint, at float8, " columns                          \
     ", headers jsonb, raw text, outcome text)"
 
@@ -16,16 +17,17 @@ static const struct {
 } tables[LEDGER_TABLE_COUNT] = {
     [LEDGER_REQUESTS] =
         {"requests",
-         VIEW("requests", "name, attempt, request::jsonb, status, response::jsonb, final",
+         VIEW("requests", "request",
+              "name, attempt, request::jsonb, status, response::jsonb, final",
               "name text, attempt int, request text, status int, response text, final bool")},
     [LEDGER_CALLS] = {"calls",
-                      VIEW("calls",
+                      VIEW("calls", "body",
                            "sink, service, replica, method, path, body::jsonb, status, effect",
                            "sink text, service text, replica int, method text, path text, body "
                            "text, status int, effect bool")},
     [LEDGER_MESSAGES] =
         {"messages",
-         VIEW("messages", "service, replica, event, topic, id, key, body::jsonb",
+         VIEW("messages", "body", "service, replica, event, topic, id, key, body::jsonb",
               "service text, replica int, event text, topic text, id text, key text, body text")},
 };
 

@@ -123,7 +123,8 @@ static bool carries_news(struct trial *trial, const struct step *step)
     size_t index;
     json_t *row;
     json_array_foreach (step->rows, index, row) {
-        const char *raw = json_string_value(json_object_get(row, "raw"));
+        const char *raw =
+            json_string_value(json_object_get(row, json_object_get(row, "raw") ? "raw" : "body"));
         news |= g_hash_table_add(trial->payloads,
                                  g_strdup_printf("%d %x", step->kind, g_str_hash(raw ? raw : "")));
     }

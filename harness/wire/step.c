@@ -66,6 +66,24 @@ json_t *ledger_bytes(struct cursor bytes)
     return json_string_nocheck(base64);
 }
 
+json_t *ledger_set_content(json_t *row, const char *name, struct cursor body, struct cursor raw)
+{
+    json_t *text = ledger_json(body);
+    if (raw.size == 0 || json_string_length(text) != raw.size ||
+        memcmp(json_string_value(text), raw.at, raw.size) != 0)
+        json_object_set_new(row, "raw", ledger_bytes(raw));
+    json_object_set_new(row, name, text);
+    return row;
+}
+
+char *ledger_raw(const json_t *row, size_t *size)
+{
+    const json_t *body = json_object_get(row, "body"), *raw = json_object_get(row, "raw");
+    if (raw)
+        return (char *)g_base64_decode(json_string_value(raw), size);
+    return g_memdup2(json_string_value(body), *size = json_string_length(body));
+}
+
 /* Which members there are and which lists are empty, but no values: a heartbeat's change too. */
 static unsigned json_shape(json_t *value)
 {
@@ -90,7 +108,7 @@ json_t *step_add_row(struct step *step, struct cursor body, struct cursor raw)
         g_free(step->detail);
         step->detail = text_excerpt(body.size ? body.at : "", body.size, MAX_DETAIL_CHARS);
     }
-    json_t *row = json_pack("{s:o, s:o}", "body", ledger_json(body), "raw", ledger_bytes(raw));
+    json_t *row = ledger_set_content(json_object(), "body", body, raw);
     json_array_append_new(step->rows, row);
     return row;
 }

@@ -33,17 +33,22 @@ char *step_label(const char *name);
 struct step *step_new(enum step_kind kind, const char *label, const char *detail);
 void step_free(struct step *step);
 
-/* Adds a ledger row with `raw` and, as JSON text, `body`: the bytes themselves if they are JSON,
- * else a string of them. The first row also adds to the step's shape, and gives it its detail if
- * it has none. */
+/* Adds a ledger row, as ledger_set_content() fills it. The first row also adds to the step's shape,
+ * and gives it its detail if it has none. */
 json_t *step_add_row(struct step *step, struct cursor body, struct cursor raw);
 
 /* Adds a row for a message whose body is these named values. Takes `fields`. */
 json_t *step_add_fields(struct step *step, json_t *fields, struct cursor raw);
 
-/* The values that `step_add_row` stores. */
+/* JSON text: the bytes themselves if they are JSON, else a string of them. */
 json_t *ledger_json(struct cursor bytes);
-json_t *ledger_bytes(struct cursor bytes);
+json_t *ledger_bytes(struct cursor bytes); /* In base64. */
+
+/* Stores `body` as JSON text under `name`, and `raw` unless it is that same text. Returns `row`. */
+json_t *ledger_set_content(json_t *row, const char *name, struct cursor body, struct cursor raw);
+
+/* The raw bytes of a row that has a `body`. */
+char *ledger_raw(const json_t *row, size_t *size);
 
 enum release {
     RELEASE_OPEN,   /* The step goes on. */

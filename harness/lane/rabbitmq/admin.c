@@ -127,7 +127,7 @@ bool rabbitmq_republish(struct server *server, json_t *row, GError **error)
 {
     struct rabbitmq *rabbitmq = (struct rabbitmq *)server;
     gsize body_size, properties_size;
-    g_autofree guchar *body = g_base64_decode(text_in(row, "raw"), &body_size);
+    g_autofree char *body = ledger_raw(row, &body_size);
     g_autofree char *properties =
         (char *)g_base64_decode(text_in(row, "properties"), &properties_size);
     amqp_pool_t pool;

@@ -10,11 +10,11 @@ json_t *kafka_message_id(const struct kafka_partition *partition, int64_t offset
 /* `content` is for a duplicate of it. */
 json_t *kafka_row(const struct kafka_partition *partition, const struct kafka_record *record)
 {
-    return json_pack("{s:s, s:i, s:o, s:o, s:o, s:o, s:o}", "topic", partition->topic, "partition",
-                     partition->index, "key",
-                     record->key.at ? json_text(record->key.at, record->key.size) : json_null(),
-                     "headers", kafka_record_headers(record), "body", ledger_json(record->value),
-                     "raw", ledger_bytes(record->value), "content", ledger_bytes(record->content));
+    json_t *row = json_pack(
+        "{s:s, s:i, s:o, s:o, s:o}", "topic", partition->topic, "partition", partition->index,
+        "key", record->key.at ? json_text(record->key.at, record->key.size) : json_null(),
+        "headers", kafka_record_headers(record), "content", ledger_bytes(record->content));
+    return ledger_set_content(row, "body", record->value, record->value);
 }
 
 /* The order of topics in a request changes from run to run. */
@@ -35,7 +35,7 @@ struct step *kafka_step(enum step_kind kind, const json_t *rows, const char *top
     step->refusable = kind != STEP_DELIVER;
     if (leading) { /* For the step's shape and detail. */
         gsize size;
-        g_autofree char *value = (char *)g_base64_decode(kafka_text(leading, "raw"), &size);
+        g_autofree char *value = ledger_raw(leading, &size);
         step_add_row(step, (struct cursor){value, size}, (struct cursor){0});
     }
     json_decref(step->rows);
