@@ -51,6 +51,19 @@ def shop(folder: Path, schema: str = "", orders: int = 1, **order: object) -> st
     return KILL
 
 
+def shop_with_stream(folder: Path, **order: object) -> str:
+    """The relay publishes to Redis, and a consumer mails. The check reads the deliveries too."""
+    shop(folder, "", 1, **order)
+    scenario = json.loads((folder / "s.yaml").read_text())
+    services = scenario["services"]
+    services["consumer"] = services["relay"] | {"run": f"{sys.executable} shop.py consumer"}
+    scenario["redis"] = {"setup": "redis-cli -u $REDIS_URL XGROUP CREATE orders mail 0 MKSTREAM"}
+    scenario["checks"]["mail"]["delivery"]["attempts"] = (
+        "SELECT body->>'id' FROM crashwindow.messages WHERE event = 'deliver'")
+    (folder / "s.yaml").write_text(json.dumps(scenario, indent=1))
+    return KILL.replace("relay", "consumer")
+
+
 def many_trials(folder: Path) -> str:
     """Six windows after every restart, to depth 6: 55,987 trials, each as cheap as one can be."""
     (folder / "s.yaml").write_text(json.dumps({
@@ -76,6 +89,7 @@ CASES = {
     "rows": Case("100,000 seeded rows", partial(shop, schema=SEEDED_ROWS)),
     "requests": Case("100 requests", partial(shop, orders=100), ["--budget", BUDGET]),
     "payload": Case("a 1 MB payload", partial(shop, text="x" * 10**6)),
+    "stream": Case("the same through Redis", partial(shop_with_stream, text="x" * 10**6)),
     "log": Case("a 20 MB log", partial(shop, log_lines=200_000)),
     "history": Case("5,000 steps", partial(shop, steps=5000), ["--budget", BUDGET]),
     "trials": Case("50,000 trials", many_trials, ["--no-prune"]),

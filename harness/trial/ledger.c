@@ -46,6 +46,24 @@ void ledger_set_outcome(json_t *row, enum outcome outcome)
     json_object_set_new(row, "received", json_boolean(outcome == OUTCOME_ARRIVED));
 }
 
+/* One payload is published, delivered and sent on, often several times each. It is stored once. */
+static void share_content(struct trial *trial, json_t *row)
+{
+    enum { LEAST_SHARED_BYTES = 1024 };
+    static const char *const names[] = {"request", "body", "raw", "content"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        json_t *text = json_object_get(row, names[i]);
+        if (json_string_length(text) < LEAST_SHARED_BYTES)
+            continue;
+        json_t *known = g_hash_table_lookup(trial->contents, json_string_value(text));
+        if (known)
+            json_object_set(row, names[i], known);
+        else
+            g_hash_table_insert(trial->contents, (char *)json_string_value(text),
+                                json_incref(text));
+    }
+}
+
 void ledger_add(struct trial *trial, enum ledger_table table, json_t *row,
                 const struct replica *replica, enum outcome outcome)
 {
@@ -55,6 +73,7 @@ void ledger_add(struct trial *trial, enum ledger_table table, json_t *row,
     json_object_set_new(row, "service", json_string(replica ? replica->spec->name : "client"));
     json_object_set_new(row, "replica", json_integer(replica ? MAX(replica->number, 1) : 1));
     ledger_set_outcome(row, outcome);
+    share_content(trial, row);
     json_array_append(json_array_get(trial->ledger, table), row);
 }
 
@@ -113,15 +132,39 @@ static bool create_views(struct postgres *postgres, GError **error)
     return postgres->ledger_schema != NULL;
 }
 
-static char *dump_rows(const json_t *rows, bool received_only)
+/* Moves `piece` to the end of the table's setting, which holds `*sent` bytes so far. */
+static bool send_piece(struct postgres *postgres, const char *table, GString *piece, size_t *sent,
+                       GError **error)
 {
-    g_autoptr(json_t) shown = json_array();
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (!received_only || json_is_true(json_object_get(json_array_get(rows, i), "received")))
-            json_array_append(shown, json_array_get(rows, i));
-    GString *text = g_string_new("");
-    json_append_to(text, shown);
-    return g_string_free(text, false);
+    g_autofree char *sql =
+        *sent ? g_strdup_printf("SELECT set_config('crashwindow.%s', "
+                                "current_setting('crashwindow.%s') || $1, true) IS NULL",
+                                table, table)
+              : g_strdup_printf("SELECT set_config('crashwindow.%s', $1, true) IS NULL", table);
+    g_autoptr(json_t) answer = postgres_rows(postgres, sql, piece->str, error);
+    *sent += piece->len;
+    g_string_truncate(piece, 0);
+    return answer != NULL;
+}
+
+/* In pieces, since libpq would hold a second copy of the whole. The server copies what it has for
+ * each piece, so they grow with that. */
+static bool send_rows(struct postgres *postgres, const char *table, const json_t *rows,
+                      bool received_only, GError **error)
+{
+    enum { LEAST_PIECE_BYTES = 512 * 1024, GROWTH = 8 };
+    g_autoptr(GString) piece = g_string_new("[");
+    size_t sent = 0, shown = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        if (received_only && !json_is_true(json_object_get(row, "received")))
+            continue;
+        if (piece->len > MAX(LEAST_PIECE_BYTES, sent / GROWTH) &&
+            !send_piece(postgres, table, piece, &sent, error))
+            return false;
+        json_append_to(g_string_append(piece, shown++ ? "," : ""), row);
+    }
+    return send_piece(postgres, table, g_string_append_c(piece, ']'), &sent, error);
 }
 
 static bool begin(struct trial *trial, struct ledger_query query, GError **error)
@@ -137,17 +180,11 @@ static bool begin(struct trial *trial, struct ledger_query query, GError **error
                         postgres->ledger_schema);
     if (!postgres_do(postgres, reveal, error))
         return false;
-    for (size_t i = 0; i < LEDGER_TABLE_COUNT; i++) {
-        if (!strcasestr(sql, tables[i].name))
-            continue;
-        g_autofree char *rows = dump_rows(json_array_get(trial->ledger, i),
-                                          query.received_only && i != LEDGER_REQUESTS);
-        g_autofree char *fill = g_strdup_printf(
-            "SELECT set_config('crashwindow.%s', $1, true) IS NULL", tables[i].name);
-        g_autoptr(json_t) filled = postgres_rows(postgres, fill, rows, error);
-        if (!filled)
+    for (size_t i = 0; i < LEDGER_TABLE_COUNT; i++)
+        if (strcasestr(sql, tables[i].name) &&
+            !send_rows(postgres, tables[i].name, json_array_get(trial->ledger, i),
+                       query.received_only && i != LEDGER_REQUESTS, error))
             return false;
-    }
     return true;
 }
 

@@ -33,7 +33,8 @@ struct trial {
     GHashTable *counts;         /* Of steps, by their name. */
     GHashTable *recent_reads, *payloads;
     GHashTable *rows_by_event;
-    GQueue deferred; /* Gates that wait for quiet. */
+    GHashTable *contents; /* The ledger's long strings, by their own text. */
+    GQueue deferred;      /* Gates that wait for quiet. */
 
     /* settle.c */
     int64_t last_activity_us, recovering_since_us, last_wait_began_us;

@@ -94,6 +94,8 @@ static struct trial *trial_begin(struct rig *rig, const struct trial_order *orde
         .recent_reads = table_by_text(NULL),
         .payloads = table_by_text(NULL),
         .rows_by_event = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref),
+        .contents =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)json_decref),
         .pending_since = table_by_text(g_free),
         .strikes = g_ptr_array_new_with_free_func((GDestroyNotify)strike_free),
         .exchanges = g_ptr_array_new_with_free_func((GDestroyNotify)exchange_free),
@@ -134,7 +136,7 @@ void trial_end(struct trial *trial)
         g_ptr_array_unref(arrays[i]);
     GHashTable *tables[] = {trial->counts,        trial->recent_reads,  trial->payloads,
                             trial->rows_by_event, trial->pending_since, trial->sink_states,
-                            trial->taken_down,    trial->answers};
+                            trial->taken_down,    trial->answers,       trial->contents};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     g_clear_pointer(&trial->sightings, g_hash_table_unref);

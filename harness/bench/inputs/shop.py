@@ -3,9 +3,12 @@ import json
 import os
 import sys
 import time
+from collections.abc import Callable
 from contextlib import closing
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import chain, repeat
+from typing import Any
 
 import psycopg2
 
@@ -30,18 +33,44 @@ class Orders(BaseHTTPRequestHandler):
         self.end_headers()
 
 
-def relay() -> None:
+def mail(order_id: str, body: str) -> None:
+    with closing(HTTPConnection(os.environ["MAILER"])) as mailer:
+        mailer.request("POST", "/send", body, {"Idempotency-Key": order_id})
+        mailer.getresponse()
+
+
+def open_broker() -> Any:
+    import redis  # Only here, since it is slow to load.
+
+    return redis.Redis.from_url(os.environ["REDIS_URL"], decode_responses=True, protocol=2,
+                                socket_timeout=None)
+
+
+def publish(order_id: str, body: str) -> None:
+    open_broker().xadd("orders", {"id": order_id, "order": body})
+
+
+def consume() -> None:
+    broker = open_broker()
+    for start in chain(["0"], repeat(">")):  # First what it had taken before it died.
+        for _, entries in broker.xreadgroup("mail", "only", {"orders": start}, block=0):
+            for entry, fields in entries:
+                mail(fields["id"], fields["order"])
+                broker.xack("orders", "mail", entry)
+
+
+def relay(send: Callable[[str, str], None]) -> None:
     while True:
         cursor.execute("SELECT id, body FROM outbox JOIN orders USING (id) ORDER BY id")
         for order_id, body in cursor.fetchall():
-            with closing(HTTPConnection(os.environ["MAILER"])) as mailer:
-                mailer.request("POST", "/send", body, {"Idempotency-Key": order_id})
-                mailer.getresponse()
+            send(order_id, body)
             cursor.execute("DELETE FROM outbox WHERE id = %s", (order_id,))
         time.sleep(5)
 
 
 if sys.argv[1] == "api":
     HTTPServer(("127.0.0.1", int(os.environ["PORT"])), Orders).serve_forever()
+elif sys.argv[1] == "consumer":
+    consume()
 else:
-    relay()
+    relay(publish if "REDIS_URL" in os.environ else mail)

@@ -172,6 +172,38 @@ Test(workload, the_ledger_has_its_columns_and_one_order)
               "3 mailer s 1 POST /send t 1 200 t arrived"));
 }
 
+Test(workload, the_ledgers_raw_bytes_are_those_that_were_sent)
+{
+    REPLAY(PASS, "clean", BASE, API(""),
+           "workload:\n"
+           "  - request: {to: s, path: /, body: '{ \"é\": \"\\u00e9\\n\" } '}\n"
+           "  - request: {to: s, path: /, body: 'a=\"1\"'}\n"
+           "  - request: {to: s, path: /}\n"
+           "checks:\n",
+           IS("raw",
+              "SELECT string_agg('<' || encode(raw, 'hex') || '>', '' ORDER BY seq) "
+              "FROM crashwindow.requests",
+              "<7b2022c3a9223a20225c75303065395c6e22207d20><613d223122><>"));
+}
+
+/* They reach the server in several pieces, and equal ones are stored once. */
+Test(workload, large_messages_stay_whole_and_apart_in_the_ledger)
+{
+    g_autoptr(GString) lines = g_string_new("");
+    for (const char *letter = "abac"; *letter; letter++) {
+        g_autofree char *filler = g_strnfill(400'000, 'x');
+        g_string_append_printf(lines, "{\"text\": \"%sé%c\"}\n", filler, *letter);
+    }
+    write_file("m.jsonl", lines->str);
+    REPLAY(PASS, "clean", BASE, "redis: {}\n", PUPPET("'redis PING'"),
+           "workload: [messages: {file: m.jsonl, to: redis, topic: jobs}]\nchecks:\n",
+           IS("texts",
+              "SELECT string_agg(concat(length(body->>'text'), right(body->>'text', 2), "
+              "right(convert_from(raw, 'UTF8'), 3) = right(body->>'text', 1) || E'\\r\\n'), ' ' "
+              "ORDER BY seq) FROM crashwindow.messages",
+              "400002éat 400002ébt 400002éat 400002éct"));
+}
+
 Test(workload, the_ledger_shows_an_answer_that_the_client_never_got)
 {
     REPLAY(PASS, "cut@s:before-reply:save:1", BASE, API(""),
