@@ -58,7 +58,7 @@ def start_ups(file: Path) -> dict[str, float]:
             socket.create_server(("127.0.0.1", 0)) as sink:
         settings: dict[str, object] = {
             "DATABASE_URL": url, "PGHOST": "127.0.0.1", "PGPORT": port, "PGUSER": "postgres",
-            "PGDATABASE": "postgres", "PGPASSWORD": "unused"}
+            "PGDATABASE": "postgres", "PGPASSWORD": "unused", "PGSSLMODE": "disable"}
         with session(url) as cursor:
             cursor.execute((file.parent / spec["schema"]).read_text())
         for command in (spec[key] for key in ("migrate", "setup") if key in spec):

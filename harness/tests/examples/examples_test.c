@@ -111,9 +111,10 @@ Test(examples, river)
                    "commit orders+river_job, commit river_job, call mailer, commit river_job");
 }
 
-/* Every trial starts two JVMs. */
+/* Every trial starts two JVMs. The last has the driver use TLS, as it does unless told not to. */
 Test(examples, debezium)
 {
     try_a_kill_after_the_call("debezium", "relay");
+    cr_assert_eq(shell("sed -i 's/env: {/&PGSSLMODE: require, /' s.yaml"), 0);
     replay_repeated_call(PASS, "s.yaml", "relay");
 }

@@ -6,9 +6,9 @@ postgres:
 sinks:
   mailer: {}
 services:
-  api: {run: node api.js, http: true}
+  api: {run: node --no-memory-reducer api.js, http: true}
   worker:
-    run: node worker.js
+    run: node --no-memory-reducer worker.js
     env: {MAILER_URL: "${mailer.url}/send"}
 workload:
   - request: {name: order, to: api, path: /orders, json: {id: o1}, expect: 201}

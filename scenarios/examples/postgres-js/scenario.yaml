@@ -5,9 +5,9 @@ postgres:
 sinks:
   mailer: {}
 services:
-  api: {run: node api.js, http: true}
+  api: {run: node --no-memory-reducer api.js, http: true}
   relay:
-    run: node relay.js
+    run: node --no-memory-reducer relay.js
     env: {MAILER_URL: "${mailer.url}/send"}
 workload:
   - request: {name: order, to: api, path: /orders, json: {id: o1}, expect: 201}

@@ -5,5 +5,8 @@ final class Database {
     static final String NAME = System.getenv("PGDATABASE");
     static final String USER = System.getenv("PGUSER");
     static final String PASSWORD = System.getenv("PGPASSWORD");
-    static final String URL = "jdbc:postgresql://" + HOST + ":" + PORT + "/" + NAME;
+    // The driver ignores this one, and tries TLS.
+    static final String SSL_MODE = System.getenv().getOrDefault("PGSSLMODE", "prefer");
+    static final String URL =
+            "jdbc:postgresql://" + HOST + ":" + PORT + "/" + NAME + "?sslmode=" + SSL_MODE;
 }

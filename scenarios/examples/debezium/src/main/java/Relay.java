@@ -20,6 +20,7 @@ Properties settings() {
     settings.put("database.dbname", Database.NAME);
     settings.put("database.user", Database.USER);
     settings.put("database.password", Database.PASSWORD);
+    settings.put("database.sslmode", Database.SSL_MODE);
     // Offsets in a file would outlive the reset between trials.
     settings.put("offset.storage", "io.debezium.storage.jdbc.offset.JdbcOffsetBackingStore");
     settings.put("offset.storage.jdbc.connection.url", Database.URL);
