@@ -27,6 +27,13 @@ static bool disk_has_room(const char *folder, GError **error)
            FAIL(error, "the disk that holds %s is full; TMPDIR chooses another", folder);
 }
 
+bool bounds_hold_record(uint64_t bytes, GError **error)
+{
+    return bytes <= MAX_MEMORY_MIB * MIB ||
+           FAIL(error, "the services sent so much in one trial that its record took over %d MiB",
+                MAX_MEMORY_MIB);
+}
+
 bool bounds_hold(const struct tree *tree, const char *folder, GError **error)
 {
     EACH (struct party, party, tree->parties)
@@ -34,9 +41,6 @@ bool bounds_hold(const struct tree *tree, const char *folder, GError **error)
             return false;
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    if (usage.ru_maxrss / 1024 > MAX_MEMORY_MIB)
-        return FAIL(error,
-                    "the services sent so much in one trial that its record took over %d MiB",
-                    MAX_MEMORY_MIB);
-    return disk_has_room(folder, error);
+    return bounds_hold_record((uint64_t)usage.ru_maxrss * 1024, error) &&
+           disk_has_room(folder, error);
 }

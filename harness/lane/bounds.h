@@ -10,3 +10,6 @@ bool bounds_hold_for(const struct party *party, GError **error);
 
 /* For all parties, the disk that holds `folder`, and this process. */
 bool bounds_hold(const struct tree *tree, const char *folder, GError **error);
+
+/* Of the bytes that a trial has recorded. */
+bool bounds_hold_record(uint64_t bytes, GError **error);

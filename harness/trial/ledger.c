@@ -5,6 +5,8 @@
  * that a service or change capture could see, and no catalog rows pile up. */
 #include "trial/state.h"
 
+#include "lane/bounds.h"
+
 #define VIEW(name, body, selected, columns)                                                        \
     "CREATE TEMPORARY VIEW " name " AS SELECT seq, to_timestamp(at) AS at, " selected              \
     ", headers, COALESCE(decode(raw, 'base64'), convert_to(" body ", 'UTF8')) AS raw, outcome "    \
@@ -31,6 +33,11 @@ static const struct {
               "service text, replica int, event text, topic text, id text, key text, body text")},
 };
 
+#define SET(name, value) "SELECT set_config('crashwindow." name "', " value ", true) IS NULL"
+#define JOINED_PIECES                                                                              \
+    "array_to_string(ARRAY(SELECT current_setting('crashwindow.piece_' || n) "                     \
+    "FROM generate_series(1, %u) n), '')"
+
 #define READS_TABLES                                                                               \
     "SELECT FROM pg_locks l JOIN pg_class c ON c.oid = l.relation WHERE l.pid = pg_backend_pid() " \
     "AND c.oid >= 16384 AND c.relkind IN ('r', 'p', 'm', 'f') AND c.relpersistence <> 't'"
@@ -46,7 +53,8 @@ void ledger_set_outcome(json_t *row, enum outcome outcome)
     json_object_set_new(row, "received", json_boolean(outcome == OUTCOME_ARRIVED));
 }
 
-/* One payload is published, delivered and sent on, often several times each. It is stored once. */
+/* One payload is published, delivered and sent on, often several times each. It is stored once, but
+ * counts each time, since a check gets every copy. */
 static void share_content(struct trial *trial, json_t *row)
 {
     enum { LEAST_SHARED_BYTES = 1024 };
@@ -55,6 +63,7 @@ static void share_content(struct trial *trial, json_t *row)
         json_t *text = json_object_get(row, names[i]);
         if (json_string_length(text) < LEAST_SHARED_BYTES)
             continue;
+        trial->content_bytes += json_string_length(text);
         json_t *known = g_hash_table_lookup(trial->contents, json_string_value(text));
         if (known)
             json_object_set(row, names[i], known);
@@ -74,6 +83,8 @@ void ledger_add(struct trial *trial, enum ledger_table table, json_t *row,
     json_object_set_new(row, "replica", json_integer(replica ? MAX(replica->number, 1) : 1));
     ledger_set_outcome(row, outcome);
     share_content(trial, row);
+    if (!trial->error)
+        bounds_hold_record(trial->content_bytes, &trial->error);
     json_array_append(json_array_get(trial->ledger, table), row);
 }
 
@@ -132,39 +143,34 @@ static bool create_views(struct postgres *postgres, GError **error)
     return postgres->ledger_schema != NULL;
 }
 
-/* Moves `piece` to the end of the table's setting, which holds `*sent` bytes so far. */
-static bool send_piece(struct postgres *postgres, const char *table, GString *piece, size_t *sent,
-                       GError **error)
+/* Takes `sql`, and empties `text`, which is its parameter. */
+static bool send_text(struct postgres *postgres, char *sql, GString *text, GError **error)
 {
-    g_autofree char *sql =
-        *sent ? g_strdup_printf("SELECT set_config('crashwindow.%s', "
-                                "current_setting('crashwindow.%s') || $1, true) IS NULL",
-                                table, table)
-              : g_strdup_printf("SELECT set_config('crashwindow.%s', $1, true) IS NULL", table);
-    g_autoptr(json_t) answer = postgres_rows(postgres, sql, piece->str, error);
-    *sent += piece->len;
-    g_string_truncate(piece, 0);
+    g_autoptr(json_t) answer = postgres_rows(postgres, sql, text->str, error);
+    g_free(sql);
+    g_string_truncate(text, 0);
     return answer != NULL;
 }
 
-/* In pieces, since libpq would hold a second copy of the whole. The server copies what it has for
- * each piece, so they grow with that. */
+/* A long table goes in pieces, since libpq would hold a second copy of the whole. */
 static bool send_rows(struct postgres *postgres, const char *table, const json_t *rows,
                       bool received_only, GError **error)
 {
-    enum { LEAST_PIECE_BYTES = 512 * 1024, GROWTH = 8 };
-    g_autoptr(GString) piece = g_string_new("[");
-    size_t sent = 0, shown = 0;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
+    enum { PIECE_BYTES = 512 * 1024 };
+    g_autoptr(GString) text = g_string_new("[");
+    unsigned pieces = 0;
+    for (size_t i = 0, shown = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         if (received_only && !json_is_true(json_object_get(row, "received")))
             continue;
-        if (piece->len > MAX(LEAST_PIECE_BYTES, sent / GROWTH) &&
-            !send_piece(postgres, table, piece, &sent, error))
+        if (text->len > PIECE_BYTES &&
+            !send_text(postgres, g_strdup_printf(SET("piece_%u", "$1"), ++pieces), text, error))
             return false;
-        json_append_to(g_string_append(piece, shown++ ? "," : ""), row);
+        json_append_to(g_string_append(text, shown++ ? "," : ""), row);
     }
-    return send_piece(postgres, table, g_string_append_c(piece, ']'), &sent, error);
+    char *sql = pieces ? g_strdup_printf(SET("%s", JOINED_PIECES " || $1"), table, pieces)
+                       : g_strdup_printf(SET("%s", "$1"), table);
+    return send_text(postgres, sql, g_string_append_c(text, ']'), error);
 }
 
 static bool begin(struct trial *trial, struct ledger_query query, GError **error)

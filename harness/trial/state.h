@@ -34,7 +34,8 @@ struct trial {
     GHashTable *recent_reads, *payloads;
     GHashTable *rows_by_event;
     GHashTable *contents; /* The ledger's long strings, by their own text. */
-    GQueue deferred;      /* Gates that wait for quiet. */
+    uint64_t content_bytes;
+    GQueue deferred; /* Gates that wait for quiet. */
 
     /* settle.c */
     int64_t last_activity_us, recovering_since_us, last_wait_began_us;
