@@ -48,7 +48,6 @@
 struct counter {
     struct table *table; /* NULL for a catalog, a materialized view or the other databases. */
     char *writes, *vacuums;
-    unsigned untidy_resets; /* Since its TOAST table was vacuumed. */
 };
 
 struct seed {
@@ -191,25 +190,11 @@ bool seed_watch(struct seed *seed, struct postgres *postgres)
     return all != NULL;
 }
 
-/* A TOAST table takes as long to vacuum as its owner, but has no say in the order of rows. */
-static bool toast_is_due(const GPtrArray *moved)
-{
-    enum { MOST_UNTIDY_RESETS = 8 };
-    bool due = false;
-    EACH (struct counter, counter, moved)
-        due |= ++counter->untidy_resets >= MOST_UNTIDY_RESETS;
-    EACH (struct counter, counter, moved)
-        if (due)
-            counter->untidy_resets = 0;
-    return due;
-}
-
 /* Without the VACUUM, rows would come back in another order in each trial, and ever more slowly. */
 static bool clear_tables(const struct seed *seed, struct postgres *postgres, const GPtrArray *moved)
 {
     g_autoptr(GString) clear = g_string_new(WITHOUT_TRIGGERS);
-    g_autoptr(GString) vacuum =
-        g_string_new(toast_is_due(moved) ? "VACUUM" : "VACUUM (PROCESS_TOAST false)");
+    g_autoptr(GString) vacuum = g_string_new("VACUUM");
     EACH (struct counter, counter, moved) {
         struct table *table = counter->table;
         /* Another's VACUUM may have frozen pages that were written. */

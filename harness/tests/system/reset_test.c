@@ -48,18 +48,6 @@ Test(reset, a_table_that_a_service_made_is_gone_in_the_next_trial)
     expect_same_start("value: t");
 }
 
-/* Some 20 trials write 100 kB each. */
-Test(reset, the_long_values_of_earlier_trials_do_not_pile_up)
-{
-    write_file("tables.sql", "CREATE TABLE a (v text); ALTER TABLE a ALTER v SET STORAGE EXTERNAL");
-    RUN(PASS, "--faults cut", BASE,
-        NOTING("SELECT pg_table_size('a') < 1000000",
-               "\"sql INSERT INTO a VALUES (repeat('x', 100000))\" " INSERT INSERT INSERT INSERT
-                   INSERT INSERT INSERT INSERT INSERT));
-    cr_expect_gt(reported_number("trials"), 20);
-    expect_same_start("value: t");
-}
-
 Test(reset, no_session_state_reaches_the_next_trial)
 {
     RUN(PASS, "--faults cut", BASE,
