@@ -53,23 +53,35 @@ void ledger_set_outcome(json_t *row, enum outcome outcome)
     json_object_set_new(row, "received", json_boolean(outcome == OUTCOME_ARRIVED));
 }
 
+enum { LEAST_SHARED_BYTES = 1024 };
+static const char *const content_names[] = {"request", "body", "raw", "content"};
+
 /* One payload is published, delivered and sent on, often several times each. It is stored once, but
  * counts each time, since a check gets every copy. */
 static void share_content(struct trial *trial, json_t *row)
 {
-    enum { LEAST_SHARED_BYTES = 1024 };
-    static const char *const names[] = {"request", "body", "raw", "content"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        json_t *text = json_object_get(row, names[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(content_names); i++) {
+        json_t *text = json_object_get(row, content_names[i]);
         if (json_string_length(text) < LEAST_SHARED_BYTES)
             continue;
         trial->content_bytes += json_string_length(text);
         json_t *known = g_hash_table_lookup(trial->contents, json_string_value(text));
         if (known)
-            json_object_set(row, names[i], known);
+            json_object_set(row, content_names[i], known);
         else
             g_hash_table_insert(trial->contents, (char *)json_string_value(text),
                                 json_incref(text));
+    }
+}
+
+static void forget_content(struct trial *trial, const json_t *row)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(content_names); i++) {
+        const json_t *text = json_object_get(row, content_names[i]);
+        if (json_string_length(text) < LEAST_SHARED_BYTES)
+            continue;
+        trial->content_bytes -= json_string_length(text);
+        g_hash_table_remove(trial->contents, json_string_value(text));
     }
 }
 
@@ -105,6 +117,7 @@ void ledger_remove(struct trial *trial, const json_t *row)
     json_t *rows = json_array_get(trial->ledger, LEDGER_MESSAGES);
     for (size_t i = json_array_size(rows); i-- > 0;)
         if (json_array_get(rows, i) == row) {
+            forget_content(trial, row);
             json_array_remove(rows, i);
             return;
         }

@@ -53,7 +53,7 @@ json_t *ledger_json(struct cursor bytes)
         return json_null();
     g_autoptr(json_t) parsed =
         json_loadb(bytes.at, bytes.size, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL);
-    if (parsed)
+    if (parsed && !memchr(bytes.at, 0, bytes.size)) /* Jansson lets one follow a number. */
         return json_stringn(bytes.at, bytes.size);
     g_autoptr(json_t) text = json_text(bytes.at, bytes.size);
     g_autofree char *quoted = json_dumps(text, JSON_ENCODE_ANY);

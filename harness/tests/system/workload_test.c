@@ -186,6 +186,18 @@ Test(workload, the_ledgers_raw_bytes_are_those_that_were_sent)
               "<7b2022c3a9223a20225c75303065395c6e22207d20><613d223122><>"));
 }
 
+Test(workload, a_payload_with_a_zero_byte_is_no_json_and_stays_whole)
+{
+    REPLAY(PASS, "clean", BASE, "redis: {}\nservices:\n",
+           SERVICE("s", "for n in 1 2; do printf '[1\\0,\"%02000d\"]' $n | "
+                        "redis-cli -u $REDIS_URL -x PUBLISH news; done; sleep 1d"),
+           "checks:\n",
+           IS("apart",
+              "SELECT string_agg(jsonb_typeof(body) || encode(substr(raw, 3, 1) || "
+              "substr(raw, 2005), 'hex'), ' ' ORDER BY seq) FROM crashwindow.messages",
+              "string0031225d string0032225d"));
+}
+
 /* They reach the server in several pieces, and equal ones are stored once. */
 Test(workload, large_messages_stay_whole_and_apart_in_the_ledger)
 {

@@ -25,20 +25,27 @@ Test(endurance, endless_traffic_is_stopped_before_it_fills_the_memory)
     expect_output("its record took over 1024 MiB");
 }
 
-#define PUBLISH_ONE_PAYLOAD(times, bytes)                                                          \
-    "redis: {}\nservices:\n" SERVICE("s", "printf %0" #bytes "d 0 | redis-cli -u $REDIS_URL "      \
-                                          "-r " #times " -x PUBLISH news; sleep 1d")
+#define SEND_ONE_PAYLOAD(command, times, bytes)                                                    \
+    "redis: {}\nservices:\n" SERVICE("s",                                                          \
+                                     "printf %0" #bytes "d 0 | redis-cli -u $REDIS_URL -r " #times \
+                                     " -x " command "; sleep 1d")
 
 Test(endurance, so_is_one_payload_that_is_sent_for_ever)
 {
-    REPLAY(MISTAKE, "clean", BASE, PUBLISH_ONE_PAYLOAD(999, 20000000));
+    REPLAY(MISTAKE, "clean", BASE, SEND_ONE_PAYLOAD("PUBLISH news", 999, 20000000));
     expect_output("its record took over 1024 MiB");
+}
+
+Test(endurance, commands_that_did_nothing_are_no_part_of_the_record)
+{
+    REPLAY(PASS, "clean", BASE, SEND_ONE_PAYLOAD("LREM jobs 1", 24, 20000000),
+           "checks: {nothing: {none: TABLE crashwindow.messages}}\n");
 }
 
 /* A check's command is a child of the lane. The rows come to over 100 MB. */
 Test(endurance, a_lane_stays_small_while_a_check_reads_many_copies_of_a_payload)
 {
-    REPLAY(PASS, "clean", BASE, PUBLISH_ONE_PAYLOAD(45, 1000000),
+    REPLAY(PASS, "clean", BASE, SEND_ONE_PAYLOAD("PUBLISH news", 45, 1000000),
            "checks:\n"
            "  all: {sql: SELECT sum(length(raw)) FROM crashwindow.messages, is: 45000000}\n"
            "  small: {run: \"awk '/VmHWM/ {print; exit $2 > 50000}' /proc/$PPID/status\"}\n");
