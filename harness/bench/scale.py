@@ -102,14 +102,16 @@ class Cost:
     megabytes: float
 
 
-def note_peaks(pid: int, peaks: dict[int, int]) -> None:
-    """Of the runner and its lanes, in kB. Servers and services have other names."""
+def note_peaks(pid: int, peaks: dict[int, int], levels: int = 3) -> None:
+    """Of the runner, the guards and the lanes, in kB. A lane's child is a server or a service, also
+    in the moment before its exec."""
     with suppress(OSError):
         status = Path(f"/proc/{pid}/status").read_text()
         if peak := re.match(r"Name:\t(?:crashwindow|cw-guard)\n.*?VmHWM:\s*(\d+)", status, re.S):
             peaks[pid] = int(peak[1])
-            for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
-                note_peaks(int(child), peaks)
+            children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+            for child in children if levels > 1 else ():
+                note_peaks(int(child), peaks, levels - 1)
 
 
 def measure(folder: Path, *arguments: str, cut_short: bool = False) -> Cost:

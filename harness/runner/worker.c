@@ -5,6 +5,7 @@
 #include "runner/channel.h"
 #include "trial/trial.h"
 
+#include <malloc.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -121,6 +122,8 @@ void worker_main(const struct worker_orders *orders)
 {
     outlive_signals();
     pin_to(orders->core);
+    /* Otherwise glibc soon puts large payloads on the heap, where they leave holes. */
+    mallopt(M_MMAP_THRESHOLD, 512 * 1024);
 
     struct worker worker = {.orders = orders};
     while (serve_one(&worker))
