@@ -30,7 +30,7 @@ Test(endurance, endless_traffic_is_stopped_before_it_fills_the_memory)
                                      "printf %0" #bytes "d 0 | redis-cli -u $REDIS_URL -r " #times \
                                      " -x " command "; sleep 1d")
 
-Test(endurance, so_is_one_payload_that_is_sent_for_ever)
+Test(endurance, one_payload_that_is_sent_for_ever_is_stopped_too)
 {
     REPLAY(MISTAKE, "clean", BASE, SEND_ONE_PAYLOAD("PUBLISH news", 999, 20000000));
     expect_output("its record took over 1024 MiB");
