@@ -194,6 +194,8 @@ void ledger_add_message(struct trial *trial, json_t *row, enum step_kind event,
 void ledger_set_outcome(json_t *row, enum outcome outcome);
 void ledger_remove(struct trial *trial, const json_t *row);
 json_t *ledger_headers(const struct http_message *message);
+
+/* ledger_query.c */
 bool ledger_is_needed(const char *sql);
 /* A read-only query of the user's, with the ledger in view. */
 struct ledger_query {
